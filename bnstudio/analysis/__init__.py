@@ -1,0 +1,1 @@
+"""Questions about a network that build on inference: why, what if, what next."""

@@ -1,0 +1,1 @@
+"""Editing logic that needs no Qt."""

@@ -1,0 +1,1 @@
+"""Algorithms on `{node: parents}` alone, with no numbers."""

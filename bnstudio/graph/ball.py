@@ -1,0 +1,82 @@
+"""Bayes-Ball: which nodes, tables and observations matter to P(targets | observed).
+
+Shachter, "Bayes-Ball: The Rational Pastime", UAI 1998.
+"""
+
+from collections import deque
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bnstudio.graph.dag import Dag
+
+
+class Visit(NamedTuple):
+    """The ball arriving at a node. A target's first visit has no sender."""
+
+    node: str
+    from_child: bool
+    sender: str | None
+
+
+class Move(NamedTuple):
+    """One visit carried out: the directions that the rule gives, and those taken because they were not yet marked."""
+
+    visit: Visit
+    may_go_up: bool
+    may_go_down: bool
+    marked_top: bool
+    marked_bottom: bool
+    scheduled: tuple[Visit, ...]
+
+
+@dataclass(frozen=True)
+class Walk:
+    visited: set[str]
+    top: set[str]
+    bottom: set[str]
+    moves: list[Move]  # empty unless traced
+
+
+def walk(
+    dag: Dag,
+    targets: Iterable[str],
+    observed: Container[str],
+    deterministic: Container[str] = (),
+    soft: Container[str] = (),
+    trace: bool = False,
+) -> Walk:
+    """Run the ball in time linear in the part of the graph that it reaches.
+
+    A node in `soft` has a likelihood or negative finding. That acts as an observed child, which returns the ball: a
+    visit whose sender is the node itself.
+    """
+    parents, children = dag.parents, dag.children
+    visited: set[str] = set()
+    top: set[str] = set()
+    bottom: set[str] = set()
+    moves: list[Move] = []
+    # Plain tuples in the order of Visit's fields, which are three times faster to make.
+    schedule: deque[tuple[str, bool, str | None]] = deque((target, True, None) for target in targets)
+    while schedule:
+        node, from_child, sender = schedule.popleft()
+        visited.add(node)
+        if node in observed:
+            up, down = not from_child, False
+        else:
+            up, down = from_child, not (from_child and node in deterministic)
+        mark_top, mark_bottom = up and node not in top, down and node not in bottom
+        sent = []
+        if mark_top:
+            top.add(node)
+            sent += [(parent, True, node) for parent in parents[node]]
+        if mark_bottom:
+            bottom.add(node)
+            sent += [(child, False, node) for child in children[node]]
+            if node in soft:
+                sent.append((node, True, node))
+        schedule.extend(sent)
+        if trace:
+            visit = Visit(node, from_child, sender)
+            moves.append(Move(visit, up, down, mark_top, mark_bottom, tuple(map(Visit._make, sent))))
+    return Walk(visited, top, bottom, moves)

@@ -1,0 +1,1 @@
+"""Exact inference, and sampling for what is too large."""

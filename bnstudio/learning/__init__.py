@@ -1,0 +1,1 @@
+"""Fitting tables to data, predicting and validating."""

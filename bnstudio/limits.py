@@ -1,0 +1,16 @@
+"""The stated limits on size. Anything past one is refused before it is allocated."""
+
+import os
+
+MAX_NODES = 200_000
+MAX_STATES = 10_000
+MAX_TABLE_CELLS = 20_000_000
+MAX_FILE_BYTES = 256 * 2**20  # of a model, after unzipping
+MAX_NESTING = 100
+
+DEFAULT_MEMORY_GB = 4.0
+
+
+def memory_limit() -> int:
+    """The bytes that one inference may allocate; the variable BNSTUDIO_MEMORY_GB overrides the default."""
+    return int(float(os.environ.get("BNSTUDIO_MEMORY_GB", DEFAULT_MEMORY_GB)) * 2**30)

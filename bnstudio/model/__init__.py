@@ -1,0 +1,1 @@
+"""The network as an immutable value, and the edits that make new ones."""
