@@ -1,0 +1,93 @@
+"""Nodes as factors, for every engine: first the scopes and sizes, and only on request the arrays.
+
+Variables are numbers. The nodes come first, in the order given, and auxiliary variables follow. A variable with one
+state keeps its number but is in no scope. A wide noisy-MAX node becomes a chain of small non-negative factors, each
+of which takes in one more parent (Heckerman, "Causal independence for knowledge acquisition and inference", 1993).
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnstudio.model.distributions import Function, NoisyMax
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+
+Scope = tuple[int, ...]
+
+_ALWAYS_EXPANDED_CELLS = 64
+
+
+@dataclass(frozen=True)
+class Factorization:
+    """Equal for networks that differ only in their numbers."""
+
+    index: dict[str, int]  # each node's variable
+    sizes: list[int]  # each variable's number of states
+    owners: list[str]  # each variable's node; for an auxiliary one, the noisy-MAX node that it serves
+    scopes: dict[str, tuple[Scope, ...]]  # each node's factors: (*parents, node), or the links of its chain
+
+    def is_auxiliary(self, variable: int) -> bool:
+        return variable >= len(self.index)
+
+
+def factorize(net: Network, names: Iterable[str] | None = None) -> Factorization:
+    """The factors of all nodes, or of the given ones, which must include their own parents. Builds no array."""
+    nodes = list(net.nodes.values()) if names is None else [net.nodes[name] for name in names]
+    owners = [node.name for node in nodes]
+    index = {name: variable for variable, name in enumerate(owners)}
+    sizes = [len(node.states) for node in nodes]
+    scopes: dict[str, tuple[Scope, ...]] = {}
+    for variable, node in enumerate(nodes):
+        parents = [index[parent] for parent in node.parents]
+        if is_chained(node):
+            chain = [*range(len(sizes), len(sizes) + len(parents) - 1), variable]
+            sizes += [sizes[variable]] * (len(chain) - 1)
+            owners += [node.name] * (len(chain) - 1)
+            scopes[node.name] = ((parents[0], chain[0]), *zip(chain, parents[1:], chain[1:], strict=False))
+        else:
+            scopes[node.name] = ((*parents, variable),)
+    if 1 in sizes:
+        for name, family in scopes.items():
+            scopes[name] = tuple(tuple(v for v in scope if sizes[v] > 1) for scope in family)
+    return Factorization(index, sizes, owners, scopes)
+
+
+def is_chained(node: Node) -> bool:
+    """Whether this is a noisy-MAX node whose chain is smaller than its table."""
+    if not isinstance(node.distribution, NoisyMax) or len(node.parents) < 2:
+        return False
+    states = len(node.states)
+    return node.row_count * states > max(_ALWAYS_EXPANDED_CELLS, sum(node.parent_sizes) * states**2)
+
+
+def node_arrays(node: Node) -> list[np.ndarray]:
+    """One C-ordered array for each of the node's scopes, with an axis for each variable. Do not write to them.
+
+    Rows may be up to 1e-6 off in the model. Here they sum to 1, so that leaving out a barren node changes nothing.
+    """
+    distribution = node.distribution
+    if isinstance(distribution, NoisyMax):
+        distribution = distribution.with_parameters(normalized(distribution.parameters))
+        if is_chained(node):
+            return [link.squeeze() for link in _chain(distribution)]
+        rows = distribution.expand(len(node.states))
+    else:
+        rows = node.rows if isinstance(distribution, Function) else normalized(distribution.rows)
+    shape = (*node.parent_sizes, len(node.states))
+    return [rows.reshape([size for size in shape if size > 1] if 1 in shape else shape)]
+
+
+def normalized(rows: np.ndarray) -> np.ndarray:
+    return rows / np.add.reduce(rows, 1, keepdims=True)
+
+
+def _chain(noisy: NoisyMax) -> list[np.ndarray]:
+    """Arrays with axes (strongest state so far, parent, strongest state now). The first starts from the leak."""
+    certain = np.eye(len(noisy.leak))
+    starts = [noisy.leak[None], *[certain] * (len(noisy.links) - 1)]
+    return [
+        np.stack([NoisyMax((link,), so_far, noisy.ranking).expand(len(so_far)) for so_far in start])
+        for link, start in zip(noisy.links, starts, strict=True)
+    ]
