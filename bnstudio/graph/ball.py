@@ -80,3 +80,19 @@ def walk(
             visit = Visit(node, from_child, sender)
             moves.append(Move(visit, up, down, mark_top, mark_bottom, tuple(map(Visit._make, sent))))
     return Walk(visited, top, bottom, moves)
+
+
+def determined_by(dag: Dag, observed: Iterable[str], deterministic: Iterable[str]) -> set[str]:
+    """The least set that holds the observed nodes and every deterministic node whose parents are all in it."""
+    known = set(observed)
+    waiting = {node: len(dag.parents[node]) for node in deterministic if node not in known}
+    known.update(node for node, count in waiting.items() if not count)
+    queue = list(known)
+    for node in queue:
+        for child in dag.children[node]:
+            if child in waiting:
+                waiting[child] -= 1
+                if not waiting[child]:
+                    known.add(child)
+                    queue.append(child)
+    return known
