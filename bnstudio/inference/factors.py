@@ -32,12 +32,15 @@ class Factorization:
         return variable >= len(self.index)
 
 
-def factorize(net: Network, names: Iterable[str] | None = None) -> Factorization:
-    """The factors of all nodes, or of the given ones, which must include their own parents. Builds no array."""
+def factorize(net: Network, names: Iterable[str] | None = None, given: Iterable[str] = ()) -> Factorization:
+    """The factors of all nodes, or of the named ones. Builds no array.
+
+    Nodes in `given` get a variable and no factor. Every parent of a named node must be named or given.
+    """
     nodes = list(net.nodes.values()) if names is None else [net.nodes[name] for name in names]
-    owners = [node.name for node in nodes]
+    owners = [*[node.name for node in nodes], *given]
     index = {name: variable for variable, name in enumerate(owners)}
-    sizes = [len(node.states) for node in nodes]
+    sizes = [len(net.nodes[name].states) for name in owners]
     scopes: dict[str, tuple[Scope, ...]] = {}
     for variable, node in enumerate(nodes):
         parents = [index[parent] for parent in node.parents]

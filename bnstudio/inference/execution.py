@@ -1,0 +1,133 @@
+"""Carrying out a plan, on probabilities or on their logarithms.
+
+Probabilities are faster and need no rescaling. No table entry exceeds 1 and no variable sums to more than 1, so an
+underflow anywhere moves the result by less than 1e-308. A result far above that is therefore right, and any other is
+worked out again on logarithms.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from bnstudio import progress
+from bnstudio.inference.factors import Scope
+from bnstudio.inference.planning import BLOCK_CELLS, Bucket, Plan
+
+_LOG_TRUSTED = math.log(1e-100)
+_REPORTED_CELLS = 2**20
+_GONE = np.empty(0)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The factors of a plan that has been run, laid out as its `scopes`. Unless retained, only the last is left."""
+
+    plan: Plan
+    factors: list[np.ndarray]
+    in_logs: bool
+    log_total: float  # of the last factor's sum: -inf if the findings are impossible
+
+    def normalized(self) -> np.ndarray:
+        """The last factor as a distribution."""
+        result = self.factors[-1]
+        if self.in_logs:
+            result = np.exp(result - result.max())
+        return result / np.add.reduce(result, None)
+
+    def log_row(self, bucket: Bucket, states: Mapping[int, Any] | Sequence[Any]) -> np.ndarray:
+        """The logarithm of a step's product along its own variable, which is the last axis, given the later ones.
+
+        `states` holds a state for each later variable, or arrays of them.
+        """
+        scopes, factors = self.plan.scopes, self.factors
+        rows = [factors[f][(slice(None), *[states[v] for v in scopes[f][1:]])].T for f in bucket.inputs]
+        return reduce(np.add, rows) if self.in_logs else log(reduce(np.multiply, rows))
+
+
+def execute(
+    plan: Plan, *, in_logs: bool = False, retain: bool = False, arrays: Sequence[np.ndarray] | None = None
+) -> Run:
+    """Run a plan on its question's arrays, or on others of their shapes. Raises `TooLarge` before allocating."""
+    plan.require_affordable(retain)
+    question = plan.question
+    given = question.arrays() if arrays is None else arrays
+    laid_out = [
+        array if scope == wanted else array.transpose([scope.index(variable) for variable in wanted])
+        for array, scope, wanted in zip(given, question.scopes, plan.scopes, strict=False)
+    ]
+    # Likelihoods may exceed 1, and magnify an underflow by as much.
+    likelihoods = question.situation.findings.likelihoods
+    log_gain = sum([math.log(max(1.0, likelihoods[name].max())) for name in question.weighted])
+    if not in_logs and log_gain < -_LOG_TRUSTED:
+        factors = _eliminate(plan, list(laid_out), False, retain)
+        total = float(np.add.reduce(factors[-1], None))
+        if total > 0 and math.log(total) > _LOG_TRUSTED + log_gain:
+            return Run(plan, factors, False, math.log(total))
+        del factors
+    factors = _eliminate(plan, [log(array) for array in laid_out], True, retain)
+    return Run(plan, factors, True, float(_log_sum(np.ravel(factors[-1]))))
+
+
+def log(probabilities: np.ndarray) -> np.ndarray:
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+def _eliminate(plan: Plan, factors: list[np.ndarray], in_logs: bool, retain: bool) -> list[np.ndarray]:
+    scopes, sizes = plan.scopes, plan.question.sizes
+    for done, bucket in enumerate(plan.buckets):
+        if bucket.cells >= _REPORTED_CELLS or done % 512 == 511:
+            progress.report("Eliminating variables", done / len(plan.buckets))
+        operands = [spread(factors[factor], scopes[factor], bucket.scope, sizes) for factor in bucket.inputs]
+        if bucket.cells <= BLOCK_CELLS:
+            factors.append(_combine(operands, bucket.operation, in_logs))
+        else:
+            factors.append(_combine_in_blocks(operands, bucket, [sizes[v] for v in bucket.scope], in_logs))
+        if not retain:
+            for factor in bucket.inputs:
+                factors[factor] = _GONE
+    return factors
+
+
+def spread(array: np.ndarray, scope: Scope, wider: Scope, sizes: Mapping[int, int]) -> np.ndarray:
+    """A view of a factor that broadcasts over a wider scope."""
+    if len(scope) == len(wider):
+        return array
+    return array.reshape([sizes[variable] if variable in scope else 1 for variable in wider])
+
+
+def _combine(operands: list[np.ndarray], operation: str, in_logs: bool) -> np.ndarray:
+    if not operands:
+        return np.array(0.0 if in_logs else 1.0)
+    if len(operands) > 2:
+        operands.sort(key=lambda operand: operand.size)
+    product = reduce(np.add if in_logs else np.multiply, operands)
+    if operation == "sum":
+        return _log_sum(product) if in_logs else np.add.reduce(product)
+    return np.maximum.reduce(product) if operation == "max" else product
+
+
+def _combine_in_blocks(operands: list[np.ndarray], bucket: Bucket, shape: list[int], in_logs: bool) -> np.ndarray:
+    """`_combine`, for one combination of the leading variables at a time: in the cache, and open to cancellation."""
+    first = end = 0 if bucket.operation == "multiply" else 1
+    while end < len(shape) - 1 and math.prod(shape[:first] + shape[end:]) > BLOCK_CELLS:
+        end += 1
+    operands = [np.broadcast_to(o, (*o.shape[:first], *shape[first:end], *o.shape[end:])) for o in operands]
+    result = np.empty(shape[first:])
+    for leading in np.ndindex(*shape[first:end]):
+        progress.check()
+        block = (*[slice(None)] * first, *leading)
+        result[leading] = _combine([operand[block] for operand in operands], bucket.operation, in_logs)
+    return result
+
+
+def _log_sum(logs: np.ndarray) -> np.ndarray:
+    """ln Σ exp, over the first axis."""
+    if logs.size < 512:
+        return np.logaddexp.reduce(logs)
+    top = np.maximum(logs.max(0), np.finfo(float).min)  # finite, so that an impossible row gives no NaN
+    return log(np.exp(logs - top).sum(0)) + top
