@@ -12,6 +12,7 @@ PRESETS: tuple[tuple[str, ...], ...] = (
 )
 DEFAULT_STATES = PRESETS[0]
 
+# Saved formulas are read by this list, so changing it takes a new version of the file format.
 _OFF_WORDS = frozenset({"no", "n", "false", "f", "absent", "none", "off", "negative", "low", "normal", "ok", "0"})
 
 

@@ -1,0 +1,1 @@
+"""Everything that the user can ask for, as records. Menus, the toolbar and the command palette list them."""

@@ -1,0 +1,5 @@
+"""The Data menu."""
+
+from bnstudio.gui.actions.base import Menu
+
+MENU = Menu("&Data", ())

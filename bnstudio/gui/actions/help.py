@@ -1,0 +1,5 @@
+"""The Help menu."""
+
+from bnstudio.gui.actions.base import Menu
+
+MENU = Menu("&Help", ())

@@ -1,0 +1,63 @@
+"""Paints arcs and extra edges, in one batch for each look."""
+
+from collections import defaultdict
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from bnstudio.editor.marks import ArcMark
+from bnstudio.gui.canvas.pens import NO_PEN, blend, brush, pen
+from bnstudio.gui.canvas.picture import Picture
+from bnstudio.gui.theme import Colors
+
+_PLAIN = ArcMark()
+_SELECTED = ArcMark("accent")
+
+
+def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, hairlines: bool, heads: bool) -> None:
+    scene, marks = picture.scene, picture.marks
+    visible = scene.arcs_in(area)
+    special = {**marks.arcs, **dict.fromkeys(picture.selection.arcs, _SELECTED)}
+    looks: dict[ArcMark, list[int] | np.ndarray] = {_PLAIN: visible}
+    if special:
+        arcs, by_identity = scene.net.arcs, defaultdict(list)
+        for number in visible.tolist():  # marks are mostly shared objects, and hashing each is slow
+            by_identity[id(special.get(arcs[number], _PLAIN))].append(number)
+        looks = {}
+        for numbers in by_identity.values():
+            mark = special.get(arcs[numbers[0]], _PLAIN)
+            looks[mark] = [*looks.get(mark, ()), *numbers]
+    for mark in sorted(looks, key=lambda mark: (mark.tone is not None, not mark.faded)):
+        paint_segments(painter, scene.segments[looks[mark]], mark, picture.colors, hairlines, heads)
+
+    edges: dict[ArcMark, list[list[int]]] = defaultdict(list)
+    for edge in marks.edges:
+        if edge.ends[0] in scene.index and edge.ends[1] in scene.index:
+            edges[edge.mark].append([scene.index[end] for end in edge.ends])
+    for mark, ends in edges.items():
+        paint_segments(painter, scene.segments_between(np.array(ends)), mark, picture.colors, hairlines, heads)
+
+
+def paint_segments(
+    painter: QPainter, segments: np.ndarray, mark: ArcMark, colors: Colors, hairlines: bool = False, heads: bool = True
+) -> None:
+    """`segments` has a row (x1, y1, x2, y2) for each line."""
+    color = getattr(colors, mark.tone) if mark.tone else colors.arc
+    width = (2.6 if mark.tone else 1.5) if mark.weight is None else round(0.7 + 5.3 * mark.weight, 1)
+    if mark.faded:
+        color, width = blend(colors.canvas, color, 0.3), min(width, 1.3)
+    elif hairlines and not mark.tone:
+        color = blend(colors.canvas, color, 0.25 + 0.75 * round(0.4 if mark.weight is None else mark.weight, 1))
+    start, tip = segments[:, :2], segments[:, 2:]
+    if heads and not mark.headless:
+        length = 8.5 + 2 * width
+        back = (start - tip) / np.maximum(np.hypot(*(start - tip).T), 1e-9)[:, None] * length
+        side = back[:, ::-1] * (0.4, -0.4)
+        painter.setPen(NO_PEN)
+        painter.setBrush(brush(color))
+        for x1, y1, x2, y2, x3, y3 in np.hstack([tip, tip + back + side, tip + back - side]).tolist():
+            painter.drawConvexPolygon([QPointF(x1, y1), QPointF(x2, y2), QPointF(x3, y3)])
+        tip = tip + back * 0.9
+    painter.setPen(pen(color, 0 if hairlines else width, mark.dashed and not hairlines))
+    painter.drawLines([QLineF(x1, y1, x2, y2) for x1, y1, x2, y2 in np.hstack([start, tip]).tolist()])

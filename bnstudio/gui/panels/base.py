@@ -1,0 +1,74 @@
+"""What every panel has in common: it does no work while hidden, and catches up when shown."""
+
+from PySide6.QtCore import Qt, QTimer, SignalInstance
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+
+from bnstudio.editor.marks import NO_MARKS, Marks
+from bnstudio.gui.session import Session
+from bnstudio.gui.widgets.basic import boxed, column
+from bnstudio.gui.widgets.task import TaskBar
+from bnstudio.model.network import Network
+
+
+class Panel(QWidget):
+    """A subclass builds its widgets, names the signals that it follows with `watch`, and implements `refresh`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(objectName="panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.session = session
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self.refresh)
+
+    @property
+    def settled(self) -> bool:
+        return not self._timer.isActive()
+
+    def refresh(self) -> None:
+        """Show the session as it is now. Called once for each burst of changes, and only while visible."""
+        raise NotImplementedError
+
+    def watch(self, *signals: SignalInstance) -> None:
+        for signal in signals:
+            signal.connect(self.invalidate)
+
+    def watch_model(self) -> None:
+        """Follow the nodes and the findings, but not the diagram."""
+        self.session.document.changed.connect(self._invalidate_for_model)
+
+    def invalidate(self) -> None:
+        if self.isVisible():
+            self._timer.start()
+
+    def show_marks(self, marks: Marks) -> None:
+        """They leave the canvas with the panel, and give way to those of a panel that was shown or used later."""
+        self.session.overlays.show(id(self), marks if self.isVisible() else NO_MARKS, exclusive=True)
+
+    def raise_marks(self) -> None:
+        self.session.overlays.raise_layer(id(self))
+
+    def set_scrolling_layout(self, layout: QLayout) -> None:
+        page = boxed(layout)
+        page.setObjectName("page")
+        area = QScrollArea(widgetResizable=True)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(page)
+        self.setLayout(column(area))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if event.spontaneous():  # the window was minimised
+            return
+        self._timer.stop()
+        self.show_marks(NO_MARKS)
+        for task in self.findChildren(TaskBar):
+            if task.worker is self.session.analyses:
+                task.cancel()
+
+    def _invalidate_for_model(self, old: Network, new: Network) -> None:
+        if old.nodes is not new.nodes or old.evidence != new.evidence:
+            self.invalidate()

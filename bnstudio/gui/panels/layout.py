@@ -1,0 +1,68 @@
+"""The canvas with the panels beside and below it, at sizes that are remembered."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from bnstudio.gui.panels.base import Panel
+from bnstudio.gui.panels.tabs import PanelTabs, Place
+from bnstudio.gui.session import Session
+from bnstudio.gui.settings import settings
+
+_SIDE_WIDTH = 390
+_BOTTOM_HEIGHT = 200
+_TALL_PANELS = {"elimination": 330, "data": 300, "cases": 240}  # the least height at which each is of use
+
+
+class PanelLayout(QSplitter):
+    def __init__(self, session: Session, canvas: QWidget) -> None:
+        super().__init__(handleWidth=1, childrenCollapsible=False)
+        self.tabs: dict[Place, PanelTabs] = {"side": PanelTabs(session, "side"), "bottom": PanelTabs(session, "bottom")}
+        self.stack = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self.tabs["side"].setMinimumWidth(340)
+        self.tabs["bottom"].setMinimumSize(300, 120)
+        for splitter, main, panels in (
+            (self.stack, canvas, self.tabs["bottom"]),
+            (self, self.stack, self.tabs["side"]),
+        ):
+            splitter.addWidget(main)
+            splitter.addWidget(panels)
+            splitter.setStretchFactor(0, 1)
+            splitter.setStretchFactor(1, 0)
+        self.setSizes([900, _SIDE_WIDTH])
+        self.stack.setSizes([500, _BOTTOM_HEIGHT])
+        self._restore()
+        self.tabs["bottom"].currentChanged.connect(self._make_room)
+        session.panel_requested.connect(self.show_panel)
+
+    def show_panel(self, key: str) -> Panel:
+        tabs = next(tabs for tabs in self.tabs.values() if key in tabs.pages)
+        tabs.show()
+        tabs.setCurrentWidget(tabs.pages[key])
+        panel = tabs.pages[key].panel()
+        panel.raise_marks()
+        return panel
+
+    def remember(self) -> None:
+        store = settings()
+        store.setValue("layout/across", self.saveState())
+        store.setValue("layout/down", self.stack.saveState())
+        for place, tabs in self.tabs.items():
+            store.setValue(f"layout/{place}_hidden", tabs.isHidden())
+            store.setValue(f"layout/{place}_tab", list(tabs.pages)[tabs.currentIndex()])
+
+    def _restore(self) -> None:
+        store = settings()
+        for splitter, key in ((self, "layout/across"), (self.stack, "layout/down")):
+            if state := store.value(key):
+                splitter.restoreState(state)
+        for place, tabs in self.tabs.items():
+            if store.value(f"layout/{place}_hidden", False, bool):
+                tabs.hide()
+            if page := tabs.pages.get(str(store.value(f"layout/{place}_tab"))):
+                tabs.setCurrentWidget(page)
+
+    def _make_room(self, index: int) -> None:
+        total = sum(self.stack.sizes())
+        wanted = min(_TALL_PANELS.get(list(self.tabs["bottom"].pages)[index], 0), total // 2)
+        if self.stack.sizes()[1] < wanted:
+            self.stack.setSizes([total - wanted, wanted])

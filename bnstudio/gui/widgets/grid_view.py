@@ -1,0 +1,103 @@
+"""Shows a `Grid` of results, which copies to a spreadsheet."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
+
+from bnstudio.display import Grid, cell_text
+from bnstudio.gui.widgets.basic import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DISPLAY, _ALIGNMENT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_MEASURED_ROWS = 50
+_WIDEST_COLUMN = 320
+
+
+class GridModel(QAbstractTableModel):
+    grid = Grid((), ())
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.grid.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.grid.headers)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return cell_text(self.grid.rows[index.row()][index.column()])
+        if role == _ALIGNMENT:
+            return self._alignment(index.row(), index.column())
+        return tooltip(self.data(index)) if role == _TIP else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.grid.headers):
+            return None
+        if role == _ALIGNMENT and len(self.grid.rows):
+            return self._alignment(0, section)
+        return self.grid.headers[section] if role == _DISPLAY else None
+
+    def _alignment(self, row: int, column: int) -> Qt.AlignmentFlag:
+        return _RIGHT if isinstance(self.grid.rows[row][column], int | float) else _LEFT
+
+
+class GridView(QTableView):
+    """`grid.rows` may be any sequence, so a long result can make its rows on demand."""
+
+    def __init__(self, name: str, model: GridModel | None = None) -> None:
+        super().__init__()
+        self.grid_model = model or GridModel()
+        self.grid_model.setParent(self)
+        self.setModel(self.grid_model)
+        self.setAccessibleName(name)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.horizontalHeader().setHighlightSections(False)
+
+    @property
+    def grid(self) -> Grid:
+        return self.grid_model.grid
+
+    def set_grid(self, grid: Grid) -> None:
+        self.grid_model.beginResetModel()
+        self.grid_model.grid = grid
+        self.grid_model.endResetModel()
+        # Qt's own measuring asks Python for every role of every cell, which takes ten times as long.
+        rows = [grid.rows[index] for index in range(min(len(grid.rows), _MEASURED_ROWS))]
+        metrics = self.fontMetrics()
+        for column, header in enumerate(grid.headers):
+            longest = max([header, *(cell_text(row[column]) for row in rows)], key=len)
+            self.setColumnWidth(column, min(metrics.horizontalAdvance(longest) + 24, _WIDEST_COLUMN))
+
+    def copy(self, everything: bool = True) -> None:
+        picked = sorted(
+            {row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1)}
+        )
+        rows = self.grid.rows if everything or len(picked) < 2 else [self.grid.rows[row] for row in picked]
+        QGuiApplication.clipboard().setText(Grid(self.grid.headers, rows).tsv())
+
+    def event(self, event: Any) -> bool:
+        if event.type() == event.Type.ShortcutOverride and event.matches(QKeySequence.StandardKey.Copy):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(everything=False)
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy table", lambda: self.copy())
+        menu.popup(event.globalPos())
