@@ -5,18 +5,21 @@ state keeps its number but is in no scope. A wide noisy-MAX node becomes a chain
 of which takes in one more parent (Heckerman, "Causal independence for knowledge acquisition and inference", 1993).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from bnstudio.model.distributions import Function, NoisyMax
+from bnstudio.model.distributions import NoisyMax
+from bnstudio.model.frozen import FrozenDict
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 
 Scope = tuple[int, ...]
 
 _ALWAYS_EXPANDED_CELLS = 64
+_ALL = slice(None)
+_NOTHING: Mapping[str, int] = FrozenDict()
 
 
 @dataclass(frozen=True)
@@ -65,25 +68,36 @@ def is_chained(node: Node) -> bool:
     return node.row_count * states > max(_ALWAYS_EXPANDED_CELLS, sum(node.parent_sizes) * states**2)
 
 
-def node_arrays(node: Node) -> list[np.ndarray]:
-    """One C-ordered array for each of the node's scopes, with an axis for each variable. Do not write to them.
+def node_arrays(node: Node, observed: Mapping[str, int] = _NOTHING) -> list[np.ndarray]:
+    """One array for each of the node's scopes, with an axis for each variable that is not `observed`. Do not write.
 
     Rows may be up to 1e-6 off in the model. Here they sum to 1, so that leaving out a barren node changes nothing.
+    With nothing observed, the arrays are C-ordered.
     """
     distribution = node.distribution
+    own = observed.get(node.name, _ALL if len(node.states) > 1 else 0)
     if isinstance(distribution, NoisyMax):
         distribution = distribution.with_parameters(normalized(distribution.parameters))
         if is_chained(node):
-            return [link.squeeze() for link in _chain(distribution)]
+            links = [link[:, observed.get(p, _ALL)] for p, link in zip(node.parents, _chain(distribution), strict=True)]
+            return [link.squeeze() for link in (*links[:-1], links[-1][..., own])]
         rows = distribution.expand(len(node.states))
     else:
-        rows = node.rows if isinstance(distribution, Function) else normalized(distribution.rows)
-    shape = (*node.parent_sizes, len(node.states))
-    return [rows.reshape([size for size in shape if size > 1] if 1 in shape else shape)]
+        rows = node.rows
+    return [normalized(reduced_rows(node, rows, observed))[..., own]]
+
+
+def reduced_rows(node: Node, rows: np.ndarray, observed: Mapping[str, int]) -> np.ndarray:
+    """A view of a node's rows, with an axis for each unobserved parent that has several states, and one for itself."""
+    parents, sizes = node.parents, node.parent_sizes
+    if 1 in sizes:
+        parents = tuple(parent for parent, size in zip(parents, sizes, strict=True) if size > 1)
+        sizes = tuple(size for size in sizes if size > 1)
+    return rows.reshape((*sizes, -1))[tuple([observed.get(parent, _ALL) for parent in parents])]
 
 
 def normalized(rows: np.ndarray) -> np.ndarray:
-    return rows / np.add.reduce(rows, 1, keepdims=True)
+    return rows / np.add.reduce(rows, -1, keepdims=True)
 
 
 def _chain(noisy: NoisyMax) -> list[np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.graph.dag import reachable
 from bnstudio.inference.execution import execute
-from bnstudio.inference.factors import is_chained
+from bnstudio.inference.factors import is_chained, reduced_rows
 from bnstudio.inference.forward import weighted_batch
 from bnstudio.inference.planning import plan_for
 from bnstudio.inference.question import Question, Situation, pose_on
@@ -59,14 +59,21 @@ def _finds_witness(situation: Situation, doubtful: Collection[str]) -> bool:
         node = net.nodes[name]
         if is_chained(node):
             return False
-        parents = [parent for parent, size in zip(node.parents, node.parent_sizes, strict=True) if size > 1]
-        column = node.rows[:, states[name]].reshape([size for size in node.parent_sizes if size > 1])
-        chances = column[tuple([states.get(parent, slice(None)) for parent in parents])]
+        chances = reduced_rows(node, node.rows, states)[..., states[name]]
         possible = np.count_nonzero(chances)
-        if not possible:
+        if possible == chances.size:
+            continue
+        free = [net.nodes[p] for p, size in zip(node.parents, node.parent_sizes, strict=True) if size > 1]
+        free = [parent for parent in free if parent.name not in states]
+        # Looking one generation ahead avoids most dead ends.
+        for later_axes, parent in enumerate(reversed(free)):
+            if not is_chained(parent):
+                rows = reduced_rows(parent, parent.rows, states).reshape(-1, len(parent.states))
+                chances = chances * np.add.reduce(rows).reshape(-1, *[1] * later_axes)
+        best = np.unravel_index(chances.argmax(), chances.shape)
+        if not chances[best]:
             return False
-        if possible < chances.size:
-            free = [parent for parent in parents if parent not in states]
-            states.update(zip(free, map(int, np.unravel_index(chances.argmax(), chances.shape)), strict=True))
-            unexplained.update(free)
+        for parent, state in zip(free, best, strict=True):
+            states[parent.name] = int(state)
+            unexplained.add(parent.name)
     return True

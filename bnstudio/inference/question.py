@@ -54,13 +54,7 @@ class Question:
     def arrays(self) -> list[np.ndarray]:
         """One for each scope, reduced by the findings."""
         net, findings = self.situation
-        index, everything = self.parts.index, slice(None)
-        seen = {index[name]: state for name, state in findings.observed.items() if name in index}
-        arrays = []
-        for name, family in self.parts.scopes.items():
-            for scope, array in zip(family, node_arrays(net.nodes[name]), strict=True):
-                untouched = seen.keys().isdisjoint(scope)
-                arrays.append(array if untouched else array[tuple([seen.get(v, everything) for v in scope])])
+        arrays = [array for name in self.parts.scopes for array in node_arrays(net.nodes[name], findings.observed)]
         return arrays + [findings.likelihoods[name].squeeze() for name in self.weighted]
 
     @cached_property
