@@ -27,6 +27,7 @@ class NodeMark:
     outline: Tone | None = None
     dashed: bool = False
     faded: bool = False
+    shaded: bool = False  # grey, like an observed node
     tint: float = 0.0  # 0 to 1
     chosen_state: str | None = None  # a winning state
     top_mark: bool = False

@@ -52,3 +52,9 @@ def renamed_nodes(old: Network, new: Network) -> dict[str, str]:
 
 def surviving(names: Iterable[str], new: Network, renamed: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(name for name in (renamed.get(name, name) for name in names) if name in new.nodes)
+
+
+def toggled(names: tuple[str, ...], picked: tuple[str, ...]) -> tuple[str, ...]:
+    """With all the picked names added, or without them if they were all there."""
+    chosen = set(picked)
+    return tuple(name for name in names if name not in chosen) if chosen <= set(names) else names + picked

@@ -23,6 +23,7 @@ class Document(QObject):
         self.path: Path | None = None  # the native file that Save writes
         self.source: Path | None = None  # the import or sample that it came from, which is never written
         self.saved: Network | None = self.net  # None if the work exists in no file
+        self.opening = False  # true during the `changed` that brings another model
         self.history = QUndoStack(self)
 
     @property
@@ -68,8 +69,6 @@ class Document(QObject):
         self.opening = False
         self.status_changed.emit()
 
-    opening = False  # true during the `changed` that brings another model
-
 
 class _Step(QUndoCommand):
     def __init__(self, document: Document, label: str, after: Network, merge: Hashable) -> None:
@@ -90,4 +89,5 @@ class _Step(QUndoCommand):
         if not isinstance(other, _Step) or other.merge != self.merge or self.after is self.document.saved:
             return False
         self.after = other.after
+        self.setObsolete(self.after is self.before)
         return True

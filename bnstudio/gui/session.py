@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from bnstudio.editor.marks import Tone, finding_marks, target_marks, unfinished_marks
-from bnstudio.editor.selection import Selection, renamed_nodes, surviving
+from bnstudio.editor.selection import Selection, renamed_nodes, surviving, toggled
 from bnstudio.gui.checks import Checks
 from bnstudio.gui.document import Document
 from bnstudio.gui.live import LiveBeliefs
@@ -28,6 +28,8 @@ class Notice:
 class Session(QObject):
     selection_changed = Signal()
     targets_changed = Signal()
+    assumed_changed = Signal()
+    window_requested = Signal(object)  # a network to open in a window of its own
     noticed = Signal(Notice)
     reveal_requested = Signal(tuple)  # names of nodes for the canvas to bring into view
     cell_requested = Signal(str, int, int)  # node, row, column, for the table editor
@@ -42,6 +44,7 @@ class Session(QObject):
         self.disk = Worker("disk", self)  # so that saving never waits for a fit
         self.selection = Selection()
         self.targets: tuple[str, ...] = ()  # what the user is asking about, in every panel
+        self.assumed: tuple[str, ...] = ()  # what Bayes-Ball treats as observed, with no state chosen
         # First to hear of a change, so that no view sees a name that is gone.
         self.document.changed.connect(self._follow)
         self.live = LiveBeliefs(self.document, self)
@@ -78,10 +81,11 @@ class Session(QObject):
             self.targets_changed.emit()
 
     def toggle_targets(self, names: tuple[str, ...]) -> None:
-        if set(names) <= set(self.targets):
-            self.set_targets(name for name in self.targets if name not in names)
-        else:
-            self.set_targets(self.targets + names)
+        self.set_targets(toggled(self.targets, names))
+
+    def set_assumed(self, names: Iterable[str]) -> None:
+        self.assumed = surviving(dict.fromkeys(names), self.net, {})
+        self.assumed_changed.emit()
 
     def go_to_cell(self, name: str, row: int = 0, column: int = 0) -> None:
         self.select_nodes([name], reveal=True)
@@ -102,11 +106,11 @@ class Session(QObject):
     def _follow(self, old: Network, new: Network) -> None:
         before = self.selection, self.targets
         if self.document.opening:
-            self.selection, self.targets = Selection(), ()
+            self.selection, self.targets, self.assumed = Selection(), (), ()
         else:
             renamed = renamed_nodes(old, new)
             self.selection = self.selection.following(old, new, renamed)
-            self.targets = surviving(self.targets, new, renamed)
+            self.targets, self.assumed = (surviving(names, new, renamed) for names in (self.targets, self.assumed))
         if old.nodes is not new.nodes:
             self.overlays.show("unfinished", unfinished_marks(new))
         self.overlays.show("findings", finding_marks(new))

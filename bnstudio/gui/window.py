@@ -54,6 +54,7 @@ class MainWindow(QMainWindow):
         for signal in (session.document.changed, session.noticed, session.panel_requested, self.canvas.mode_changed):
             signal.connect(self._leave_welcome)
         session.document.opened.connect(self.canvas.setFocus)
+        session.window_requested.connect(lambda net: open_window().session.document.open(net, unsaved=True))
         session.document.status_changed.connect(self._retitle)
         self._retitle()
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1400, 880)))

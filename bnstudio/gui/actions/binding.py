@@ -25,6 +25,7 @@ class Binder(QObject):
             session.document.history.indexChanged,
             session.selection_changed,
             session.targets_changed,
+            session.assumed_changed,
             session.live.changed,
             workspace.canvas.mode_changed,
         ):

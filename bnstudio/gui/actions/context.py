@@ -25,7 +25,7 @@ _TOOLBAR = (
     "find",
 )
 _NODE_MENU = (
-    *("target", "Observe", "Rule out", "Intervene", "likelihood", "retract", ""),
+    *("target", "assume", "", "Observe", "Rule out", "Intervene", "likelihood", "retract", ""),
     *("rename", "connect", "Select", "Colour", "Align", "group", ""),
     *("cut", "copy", "duplicate", "delete"),
 )

@@ -119,7 +119,7 @@ def _draw_shape(painter: QPainter, box: QRectF, oval: bool, grow: float = 0) -> 
 
 def _fill(picture: Picture, name: str, mark: NodeMark) -> str:
     colors, fill = picture.colors, picture.colors.surface
-    if picture.observed_state(name) is not None:
+    if mark.shaded or picture.observed_state(name) is not None:
         fill = blend(colors.observed, colors.node_line, 0.3) if picture.scene.ovals else colors.observed
     if own := picture.scene.net.diagram.colors.get(name):
         fill = blend(fill, own, 0.22)  # a wash, so that text stays readable on any colour in either theme

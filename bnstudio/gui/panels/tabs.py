@@ -41,13 +41,16 @@ class _Page(QWidget):
         super().__init__()
         self.spec, self.session = spec, session
         self._panel: Panel | None = None
+        self._layout = column()
+        self.setLayout(self._layout)
 
     def panel(self) -> Panel:
         if self._panel is None:
             module = importlib.import_module(f"{__package__}.{self.spec.key}")
             self._panel = panel = getattr(module, self.spec.class_name)(self.session)
-            self.setLayout(column(panel))
+            self._layout.addWidget(panel)
             panel.show()
+            self._layout.activate()
         return self._panel
 
     def showEvent(self, event: QShowEvent) -> None:

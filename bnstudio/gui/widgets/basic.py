@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from bnstudio.gui import theme
 
-Role = Literal["", "hero", "title", "heading", "hint", "error"]
+Role = Literal["", "hero", "title", "lead", "heading", "hint", "error"]
 Part = QWidget | QLayout | None  # None is a stretch
 _Box = TypeVar("_Box", bound=QBoxLayout)
 
