@@ -111,7 +111,7 @@ def _place_connected(sizes: Sequence[Size], links: Sequence[Link], effort: _Effo
     centres = dot_centres(sizes, links, in_process=work <= _WORK_IN_PROCESS) if effort.spend(work) else None
     if centres:
         width, height = _block(enumerate(centres), sizes)[1]
-        stretch = min(max(width / height / 2, 1), 1.6)  # steeper arcs are easier to follow
+        stretch = min(max(width / height / 2, 1), 2.6)  # steeper arcs are easier to follow
         if width > max(_RIBBON * stretch * height, _SCREEN):
             centres = layout_layers.centres(sizes, links, depths, [x for x, _ in centres])
         else:

@@ -61,7 +61,7 @@ def centres(
     widths = [width + GAP for width, _ in sizes]
     totals = [sum(widths[box] for box in layer) for layer in layers]
     area = sum((width + GAP) * (height + LAYER_GAP) for width, height in sizes)
-    fullest = min(max(totals), max(math.sqrt(ASPECT * area), *widths))
+    fullest = min(max(totals), max(math.sqrt(ASPECT * _SLACK * area), *widths))
     span = _SLACK * fullest
     row_counts = [math.ceil(total / fullest) for total in totals]
 

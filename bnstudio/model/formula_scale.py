@@ -61,6 +61,8 @@ class Scale:
         off = off_state(self.states)
         if self._levels and not self._is_named_off(off):
             off = int(np.argmin(self._levels))
+        elif not self._is_named_off(off):  # it may stand in the middle, as in yes, no, unknown
+            off = next((index for index, state in enumerate(self.states) if off_state((state, "")) == 0), off)
         return np.arange(len(self.states)) != off
 
     @cached_property

@@ -26,7 +26,7 @@ from bnstudio.model.edits.findings import (
     set_finding,
 )
 from bnstudio.model.edits.kinds import set_kind
-from bnstudio.model.edits.nodes import add_node, remove_nodes, rename_node, set_details, unique_name
+from bnstudio.model.edits.nodes import add_node, remove_nodes, rename_node, rename_nodes, set_details, unique_name
 from bnstudio.model.edits.states import add_state, merge_states, remove_state, rename_state, reorder_states, set_states
 from bnstudio.model.edits.tables import (
     mark_reviewed,
@@ -60,6 +60,7 @@ __all__ = [
     "remove_state",
     "rename_case",
     "rename_node",
+    "rename_nodes",
     "rename_state",
     "reorder_parents",
     "reorder_states",

@@ -59,7 +59,7 @@ def move_arc(net: Network, old_arc: Arc, new_arc: Arc, weights: ArrayLike | None
     _check_direction(net, parent, child)
     sources = match_states(source.states, states)
     moved = carry.with_parent_states(node, old_parent, states, sources, None)
-    moved = carry.with_parent_renamed(moved, old_parent, parent)
+    moved = carry.with_parents_renamed(moved, {old_parent: parent})
     successors = tuple(states[sources.index([old])] for old in range(len(states)))
     renamed = {**carry.scope_of(moved), parent: successors}
     moved = carry.with_formula(moved, node, (renamed, node.states))
@@ -117,7 +117,7 @@ def reverse_arc(net: Network, parent: str, child: str) -> Network:
 
 
 def _with_rows(node: Node, rows: np.ndarray, flags: np.ndarray, scope: carry.Scope) -> Node:
-    if node.kind == "deterministic" and (rows.max(axis=1) == 1).all() and np.count_nonzero(rows) == len(rows):
+    if node.kind == "deterministic" and carry.certain_rows(rows).all():
         return carry.with_formula(carry.rebuilt(node, Function(rows.argmax(axis=1), flags), scope), node)
     return carry.rebuilt(node, Table(rows, flags), scope)
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from bnstudio.errors import FormulaError, ModelError
 from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax, Table
-from bnstudio.model.node import Node, check_table_size
+from bnstudio.model.node import ROW_SUM_TOLERANCE, Node, check_table_size
 from bnstudio.model.states import off_state
 
 Scope = Mapping[str, tuple[str, ...]]  # the states of each parent, in the order of the parents
@@ -47,6 +47,11 @@ def is_unfilled(node: Node) -> bool:
     return node.distribution.flags is not None and bool((node.distribution.flags == Flag.UNFILLED).all())
 
 
+def certain_rows(rows: np.ndarray) -> np.ndarray:
+    """Whether each row gives all its probability to one state."""
+    return (np.count_nonzero(rows, axis=1) == 1) & (np.abs(rows.sum(axis=1) - 1) <= ROW_SUM_TOLERANCE)
+
+
 def rebuilt(node: Node, distribution: Distribution, scope: Scope) -> Node:
     return dataclasses.replace(
         node, distribution=distribution, parents=tuple(scope), parent_states=tuple(scope.values())
@@ -82,7 +87,7 @@ def matching_rows(old: Scope, new: Scope) -> np.ndarray:
 
 
 def with_formula(new: Node, old: Node, renamed: tuple[Scope, Sequence[str]] | None = None) -> Node:
-    """`new` with the formula of `old`, if that gives all its outcomes other than those just made up.
+    """`new` with the formula of `old`, if that gives all its outcomes other than those for new states of parents.
 
     `renamed` holds the old parents, their states and the node's own, in their old order under their new names.
     """
@@ -92,14 +97,18 @@ def with_formula(new: Node, old: Node, renamed: tuple[Scope, Sequence[str]] | No
     from bnstudio.model import formula
 
     before = (scope_of(old), old.states)
-    known = flags_of(new) == Flag.NONE
-    for text in formula.rewordings(old.formula, before, renamed or before):
+    after = renamed or before
+    known = np.ones(1, bool)
+    for parent, states in scope_of(new).items():
+        existed = set(after[0].get(parent, states))
+        known = np.logical_and.outer(known, [state in existed for state in states]).ravel()
+    for text in formula.rewordings(old.formula, before, after):
         try:
             outcomes = formula.evaluate(text, scope_of(new), new.states)
         except FormulaError:
             continue
         if np.array_equal(outcomes[known], function.outcomes[known]):
-            return dataclasses.replace(new, distribution=Function(outcomes, None, text))
+            return dataclasses.replace(new, distribution=Function(outcomes, function.flags, text))
     return new
 
 
@@ -171,8 +180,8 @@ def without_parent(node: Node, parent: str, weights: np.ndarray | None, keep: in
     return rebuilt(node, NoisyMax(tuple(links.values()), leak, old.ranking, flags), scope)
 
 
-def with_parent_renamed(node: Node, old: str, new: str) -> Node:
-    scope = {new if parent == old else parent: states for parent, states in scope_of(node).items()}
+def with_parents_renamed(node: Node, names: Mapping[str, str]) -> Node:
+    scope = {names.get(parent, parent): states for parent, states in scope_of(node).items()}
     return with_formula(rebuilt(node, without_formula(node.distribution), scope), node, (scope, node.states))
 
 

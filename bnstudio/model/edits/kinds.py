@@ -29,8 +29,7 @@ def set_kind(net: Network, name: str, kind: Kind) -> Network:
     else:
         rows, flags = node.rows, carry.table_flags(node)
         if kind == "deterministic":
-            uncertain = (rows.max(axis=1) != 1) | (np.count_nonzero(rows, axis=1) != 1)
-            flags[uncertain & (flags != Flag.UNFILLED)] = Flag.INVENTED
+            flags[~carry.certain_rows(rows) & (flags != Flag.UNFILLED)] = Flag.INVENTED
             new = Function(np.nan_to_num(rows).argmax(axis=1), flags)
         else:
             new = Table(np.full(rows.shape, 1 / len(node.states)) if carry.is_unfilled(node) else rows, flags)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from bnstudio.errors import ModelError
 from bnstudio.model.diagram import Diagram, Point
-from bnstudio.model.edits.carry import Priors, checked_weights, with_parent_renamed, without_parent
+from bnstudio.model.edits.carry import Priors, checked_weights, with_parents_renamed, without_parent
 from bnstudio.model.edits.drawing import move_nodes
 from bnstudio.model.frozen import FrozenDict
 from bnstudio.model.network import Network
@@ -49,12 +49,24 @@ def remove_nodes(net: Network, names: Iterable[str], priors: Priors | None = Non
 
 
 def rename_node(net: Network, old: str, new: str) -> Network:
-    if net.node(old).name == new:
+    return rename_nodes(net, {old: new})
+
+
+def rename_nodes(net: Network, names: Mapping[str, str]) -> Network:
+    """Rename several at once, given as {old: new}. Two may swap names."""
+    changed = {old: new for old, new in names.items() if net.node(old).name != new}
+    if not changed:
         return net
-    _require_free(net, new)
-    nodes = {**net.nodes, old: dataclasses.replace(net.nodes[old], name=new)}
-    nodes.update({child: with_parent_renamed(nodes[child], old, new) for child in net.dag.children[old]})
-    return net.replace(nodes=nodes, **_mentions(net, {old: new}))
+    nodes = dict(net.nodes)
+    for old, new in changed.items():
+        if new not in changed:
+            _require_free(net, new)
+        nodes[old] = dataclasses.replace(nodes[old], name=new)
+    if len(set(changed.values())) < len(changed):
+        raise ModelError("Two nodes cannot get the same name.")
+    for child in dict.fromkeys(child for old in changed for child in net.dag.children[old]):
+        nodes[child] = with_parents_renamed(nodes[child], changed)
+    return net.replace(nodes=nodes, **_mentions(net, changed))
 
 
 def set_details(net: Network, name: str, **details: Any) -> Network:
@@ -78,7 +90,7 @@ def _mentions(net: Network, names: Mapping[str, str | None]) -> dict[str, Any]:
     """All that refers to nodes by name, after some got new names or (with None) were removed."""
 
     def rekeyed(mapping: Mapping[str, T]) -> Mapping[str, T]:
-        if not any(name in mapping for name in names):
+        if mapping.keys().isdisjoint(names.keys()):
             return mapping
         return FrozenDict({new: value for key, value in mapping.items() if (new := names.get(key, key))})
 
