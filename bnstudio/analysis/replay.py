@@ -91,7 +91,8 @@ class Replay(Tabular):
         )
 
     def _rule(self, move: Move) -> str:
-        node, ball = move.visit.node, f"the ball {self._origin(move.visit)}"
+        node = move.visit.node
+        ball = "the ball" if move.visit.sender is None else f"the ball {self._origin(move.visit)}"
         if node in self.result.intervened:
             return f"{self._title(node)} is set by an intervention, so it blocks {ball}"
         if node in self.result.observed:
@@ -105,15 +106,18 @@ class Replay(Tabular):
 
     def _outcome(self, move: Move) -> str:
         """Why the ball did not go where the rule sends it."""
-        node, dag, notes = move.visit.node, self.result.dag, []
-        for allowed, marked, mark, receivers, relatives in (
-            (move.may_go_up, move.marked_top, "top", dag.parents[node], "parents"),
-            (move.may_go_down, move.marked_bottom, "bottom", dag.children[node], "children"),
-        ):
-            if allowed and not marked and self.marks:
-                notes.append(f"its {mark} is already marked")
-            elif allowed and not receivers:
-                notes.append(f"it has no {relatives}")
+        node, dag = move.visit.node, self.result.dag
+        held_up = self.marks and move.may_go_up and not move.marked_top
+        held_down = self.marks and move.may_go_down and not move.marked_bottom
+        if held_up and held_down:
+            return "; but both its marks are already set"
+        notes = []
+        if held_up or held_down:
+            notes.append(f"its {'top' if held_up else 'bottom'} is already marked")
+        if move.may_go_up and not held_up and not dag.parents[node]:
+            notes.append("it has no parents")
+        if move.may_go_down and not held_down and not dag.children[node] and node not in self.result.soft:
+            notes.append("it has no children")
         outcome = f"; but {' and '.join(notes)}" if notes else ""
         if move.marked_bottom and node in self.result.soft:
             outcome += "; its finding acts as an observed child and returns the ball"
@@ -121,7 +125,7 @@ class Replay(Tabular):
 
     def _origin(self, visit: Visit) -> str:
         if visit.sender is None:
-            return "at the start"
+            return "a target"
         if visit.sender == visit.node:
             return "from its own finding"
         return f"from its {'child' if visit.from_child else 'parent'} {self._title(visit.sender)}"
