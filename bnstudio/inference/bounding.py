@@ -14,12 +14,11 @@ import numpy as np
 from bnstudio import progress
 from bnstudio.graph.moral import MoralGraph
 from bnstudio.inference.execution import execute
-from bnstudio.inference.planning import Plan, plan_for, plan_in_order
+from bnstudio.inference.planning import OPERATIONS_PER_STEP, Plan, plan_for, plan_in_order
 from bnstudio.inference.question import Question
 from bnstudio.inference.traceback import TIE, Assignment
 
 MOST_OPERATIONS = 2 * 10**9  # a count and not a time, so that every machine gives the same outcome
-_OPERATIONS_PER_STEP = 5000  # what the interpreter spends on a step, however small
 _BATCH = -1  # the extra variable
 _BATCH_CELLS = 2**22
 _MOST_IN_BATCH = 256
@@ -32,7 +31,7 @@ def bounded_search(question: Question, count: int, budget: int = MOST_OPERATIONS
     relaxed = _relaxed_plan(question)
     branching = [bucket.scope[0] for bucket in reversed(relaxed.buckets) if bucket.operation == "max"]
     sizes = [question.sizes[variable] for variable in branching]
-    operations, overhead = relaxed.operations, _OPERATIONS_PER_STEP * len(relaxed.buckets)
+    operations, overhead = relaxed.operations, OPERATIONS_PER_STEP * len(relaxed.buckets)
     if sum(sizes) * operations + len(sizes) * overhead > budget:
         return None
     bounds_of = _Bounds(relaxed, branching)

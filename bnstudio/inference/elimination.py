@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio import limits
 from bnstudio.errors import ImpossibleEvidence, ModelError, TooLarge
 from bnstudio.inference.execution import Run, execute
-from bnstudio.inference.planning import CELL_BYTES, Order, Plan, plan_for
+from bnstudio.inference.planning import CELL_BYTES, Order, plan_for
 from bnstudio.inference.possibility import require_rest_possible
 from bnstudio.inference.question import Situation, pose, pose_on
 from bnstudio.inference.results import Posterior
@@ -26,21 +26,18 @@ def query(
     if targets is None:
         raise ModelError("Name the nodes whose posterior you want.")
     require_finished(net)
-    return posterior_of(run_posterior(plan_for(pose(Situation.of(net, evidence), targets, False, prune), order)))
+    return checked_posterior(execute(plan_for(pose(Situation.of(net, evidence), targets, False, prune), order)))
 
 
-def run_posterior(plan: Plan, retain: bool = False) -> Run:
-    """Run the plan of a posterior. Raises `ImpossibleEvidence`, also for findings that it has pruned."""
-    run = execute(plan, retain=retain)
+def checked_posterior(run: Run) -> Posterior:
+    """The last factor, normalised, with an axis put back for each target that is observed or has one state.
+
+    Raises `ImpossibleEvidence`, also for findings that were pruned.
+    """
+    question = run.plan.question
     if run.log_total == -math.inf:
         raise ImpossibleEvidence
-    require_rest_possible(plan.question)
-    return run
-
-
-def posterior_of(run: Run) -> Posterior:
-    """The last factor, normalised, with an axis put back for each target that is observed or has one state."""
-    question = run.plan.question
+    require_rest_possible(question)
     (net, findings), targets = question.situation, question.targets
     states = tuple([net.nodes[name].states for name in targets])
     if len(question.kept) == len(targets):

@@ -27,6 +27,7 @@ OWN_ORDER = "own"
 
 BLOCK_CELLS = 2**16  # a larger product is formed block by block, and never held whole
 CELL_BYTES = 8
+OPERATIONS_PER_STEP = 10_000  # what the interpreter spends on a step, however small
 # A search spends about as long on one variable as a run does on this many operations.
 _SEARCH_OPERATIONS_PER_VARIABLE = 100_000
 
@@ -94,7 +95,7 @@ class Plan(Tabular):
         """One for each factor in each cell of each product: the multiplications, and the sum or comparison."""
         return sum([bucket.cells * len(bucket.inputs) for bucket in self.buckets])
 
-    @property
+    @cached_property
     def memory(self) -> int:
         """The most bytes held at once. A maximisation keeps every factor for its traceback."""
         return self.peak_bytes(self.question.maximize)

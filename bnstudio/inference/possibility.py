@@ -44,7 +44,7 @@ def require_rest_possible(question: Question) -> None:
 
 def _has_zero(node: Node, state: int) -> bool:
     """Whether some states of its parents may rule this state out."""
-    return is_chained(node) or np.count_nonzero(node.rows[:, state]) < len(node.rows)
+    return is_chained(node) or int(np.count_nonzero(node.rows[:, state])) < len(node.rows)
 
 
 def _finds_witness(situation: Situation, doubtful: Collection[str]) -> bool:

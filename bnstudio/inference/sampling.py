@@ -1,6 +1,7 @@
 """Samples from a network, and beliefs estimated from them for when exact work is too large."""
 
 import math
+from collections.abc import Iterable
 from numbers import Integral
 
 import numpy as np
@@ -11,6 +12,7 @@ from bnstudio.errors import EvidenceError, ModelError, TooLarge
 from bnstudio.inference.elimination import run_evidence
 from bnstudio.inference.execution import Run
 from bnstudio.inference.forward import CODE, draw_node, draw_rows, weighted_batch
+from bnstudio.inference.marginals import spans_of
 from bnstudio.inference.question import Situation
 from bnstudio.inference.results import Beliefs
 from bnstudio.model.findings import Evidence
@@ -79,7 +81,7 @@ def approximate_beliefs(
     *,
     samples: int = DEFAULT_SAMPLES,
     seed: Seed = 0,
-    targets: list[str] | tuple[str, ...] | None = None,
+    targets: Iterable[str] | None = None,
 ) -> ApproximateBeliefs:
     """Estimate the beliefs of all nodes, or of the targets, by likelihood weighting."""
     _check_count(samples, 1)
@@ -87,10 +89,9 @@ def approximate_beliefs(
     situation, rng = Situation.of(net, evidence), _generator(seed)
     names = net.checked_names(net.nodes if targets is None else targets)
     tables = situation.ancestors(names)
-    ends = np.cumsum([0, *(len(net.nodes[name].states) for name in names)]).tolist()
-    spans = {name: slice(start, end) for name, start, end in zip(names, ends, ends[1:], strict=False)}
+    spans, cells = spans_of(net, names), sum(len(net.nodes[name].states) for name in names)
     # The sums of the weights and of their squares: for each state, and last for all samples. Scaled by exp(-shift).
-    sums, squares, shift = np.zeros(ends[-1] + 1), np.zeros(ends[-1] + 1), -math.inf
+    sums, squares, shift = np.zeros(cells + 1), np.zeros(cells + 1), -math.inf
     batch = _batch_size(net)
     for start in range(0, samples, batch):
         progress.report("Sampling", start / samples)
