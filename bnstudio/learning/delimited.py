@@ -1,0 +1,130 @@
+"""Splits CSV and TSV text into cells. Which row is the header is decided later."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from bnstudio import progress
+from bnstudio.errors import DataError
+from bnstudio.learning.table import check_size, text_type
+
+_SEPARATORS = "\t;|,"  # a tie goes to the first, since commas also occur in numbers and prose
+_PIECE_CHARACTERS = 4_000_000
+_PIECE_ROWS = 2_000
+
+Piece = tuple[pl.DataFrame, list[int]]  # some rows, and how many cells each has
+
+
+@dataclass(frozen=True)
+class Delimited:
+    cells: pl.DataFrame  # a row for each of the file's
+    widths: np.ndarray
+    separator: str
+
+
+class _LooseQuotes(Exception):
+    """The quotes are not as RFC 4180 has them, and polars reads no others."""
+
+
+def split_cells(text: str, source: str, separator: str | None = None) -> Delimited:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
+        text, separator = text[declared.end() - 1 :], separator or declared[1]
+    separator = separator or _find_separator(text[:100_000])
+    if len(separator.encode()) != 1 or separator in '"\n':
+        raise DataError(f"The separator must be one plain character, such as a comma, not {separator!r}.")
+    try:
+        return _joined(_regular_pieces(text, source, separator), source, separator)
+    except (_LooseQuotes, pl.exceptions.PolarsError):
+        return _joined(_loose_pieces(text, source, separator), source, separator)
+
+
+def _find_separator(start: str) -> str:
+    """The one that cuts the most lines into the same number of cells."""
+    lines = [line for line in re.sub(r'"[^"]*"', "_", start).split("\n")[:200] if line.strip()]
+
+    def agreement(separator: str) -> int:
+        counts = Counter(line.count(separator) for line in lines)
+        return max((found for count, found in counts.items() if count), default=0)
+
+    best = max(_SEPARATORS, key=agreement)
+    return best if 4 * agreement(best) > len(lines) else ","
+
+
+def _joined(pieces: Iterator[Piece], source: str, separator: str) -> Delimited:
+    frames, widths = [], []
+    row_count = column_count = 0
+    for frame, piece_widths in pieces:
+        row_count, column_count = row_count + frame.height, max(column_count, frame.width)
+        check_size(source, row_count, column_count)
+        frames.append(frame)
+        widths.append(np.array(piece_widths, np.int32))
+    if not frames:
+        raise DataError(f"{source} is empty.")
+    return Delimited(pl.concat(frames, how="diagonal"), np.concatenate(widths), separator)
+
+
+def _schema(types: list[pl.Categorical], widths: list[int], source: str) -> dict[str, pl.Categorical]:
+    """The columns of a piece. `types` grows as needed, so that all pieces share each column's dictionary."""
+    width = max(1, *widths)
+    check_size(source, len(widths), width)
+    types += (text_type() for _ in range(width - len(types)))
+    return {str(index): types[index] for index in range(width)}
+
+
+def _regular_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
+    types: list[pl.Categorical] = []
+    mark, start = separator.encode(), 0
+    while start < len(text):
+        progress.report(f"Reading {source}", start / len(text))
+        end = text.find("\n", start + _PIECE_CHARACTERS) + 1 or len(text)
+        piece = bare = text[start:end].encode()
+        if b'"' in piece:
+            if piece.count(b'"') % 2:  # the cut fell inside a quoted cell
+                rest = re.compile(r'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n?').match(text, end)
+                if rest is None:
+                    raise _LooseQuotes
+                piece, end = piece + rest[0].encode(), rest.end()
+            if mark + b' "' in piece:
+                raise _LooseQuotes
+            bare = b"_".join(piece.split(b'"')[::2])
+        widths = [line.count(mark) + 1 for line in bare.removesuffix(b"\n").split(b"\n")]
+        schema = _schema(types, widths, source)
+        header = separator.join(schema).encode() + b"\n"
+        frame = pl.read_csv(header + piece, separator=separator, schema=schema)
+        if frame.height != len(widths):
+            raise _LooseQuotes
+        yield frame, widths
+        start = end
+
+
+def _loose_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
+    """Slower, but takes spaces around quotes, and quotes inside plain cells as in 5" disk."""
+    types: list[pl.Categorical] = []
+    stream = io.StringIO(re.sub(f'" +(?=[{re.escape(separator)}\n])', '"', text))
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+    while True:
+        progress.report(f"Reading {source}", stream.tell() / len(text))
+        rows: list[list[str]] = []
+        try:
+            for row in itertools.islice(reader, _PIECE_ROWS):
+                rows.append(row or [""])
+        except csv.Error as error:
+            raise DataError(
+                f"Row {done + len(rows) + 1} of {source} has a quotation mark that is not closed where its cell ends."
+            ) from error
+        if not rows:
+            return
+        done += len(rows)
+        widths = [len(row) for row in rows]
+        schema = _schema(types, widths, source)
+        yield pl.DataFrame(dict(zip(schema, itertools.zip_longest(*rows), strict=True)), schema=schema), widths
