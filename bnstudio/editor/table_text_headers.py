@@ -12,6 +12,7 @@ from bnstudio.model.edits.carry import flags_of, scope_of
 from bnstudio.model.node import Node, unknown_state
 
 LEAK = "leak"
+_MOST_TITLE_LINES = 6
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Names:
 
 def split_headers(node: Node, grid: np.ndarray, parent_titles: Sequence[str]) -> Block:
     """Reads a grid that has a line for each row of the table. Raises `DataError` if its headers do not fit."""
+    grid = _named_columns(node, grid)
     top, value_count = grid[0].tolist(), len(value_headers(node))
     names, titles = Names(node.parents), Names(parent_titles)
     named = [names.find(text) if names.find(text) >= 0 else titles.find(text) for text in top]
@@ -105,6 +107,19 @@ def split_headers(node: Node, grid: np.ndarray, parent_titles: Sequence[str]) ->
         if (counts := np.bincount(rows)).max() > 1:
             raise DataError(f"The block gives the row {node.row_condition(int(counts.argmax()))} more than once.")
     return Block(body[:, label_count:], rows, columns)
+
+
+def _named_columns(node: Node, grid: np.ndarray) -> np.ndarray:
+    """If a line names every parent and state once, those columns in order, without titles above or remarks beside."""
+    wanted = [*label_headers(node), *value_headers(node)]
+    names = Names(wanted, node.name)
+    for line, cells in enumerate(grid[:_MOST_TITLE_LINES] if node.parents else ()):
+        found = names.find_all(cells)
+        if sorted(found[found >= 0].tolist()) == list(range(len(wanted))):
+            return grid[line:, np.argsort(found)[-len(wanted) :]]
+        if is_number(cells[-1]):
+            break
+    return grid
 
 
 def _has_numeral_states(node: Node) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from bnstudio.errors import DataError
 
 _PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,4})?")
+_EVERYDAY = re.compile(r"(0|[0-9]{1,3}(?=[.,][0-9]*%|%))(?:[.,]([0-9]*))?(%?)")  # one reading only, and quick to read
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([., ])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _SIGNS = str.maketrans({"−": "-", "⁄": "/", "÷": "/", "٫": ",", "٪": "%"})
@@ -19,6 +20,8 @@ _SIGNS = str.maketrans({"−": "-", "⁄": "/", "÷": "/", "٫": ",", "٪": "%"}
 
 def parse_number(text: str, percent: bool = False, decimal_mark: str = "") -> float:
     """With `percent`, a bare number is a percentage. `decimal_mark`, if it is known, settles "1,250"."""
+    if everyday := _EVERYDAY.fullmatch(text):
+        return float(f"{everyday[1]}.{everyday[2] or 0}e{-2 if everyday[3] or percent else 0}")
     cleaned = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().removeprefix("=").strip()
     signed = cleaned.startswith("%") or cleaned.endswith("%")
     parts = (cleaned.removeprefix("%") if cleaned.startswith("%") else cleaned.removesuffix("%")).split("/")

@@ -75,7 +75,7 @@ def rewordings(text: str, before: Names, after: Names) -> Iterator[str]:
             bare = token.kind == "word" and _is_plain(name) and name not in after[0]
             return name if bare else _quoted(name, '"')
         if explicit and token in walk.tested:
-            false = _quoted(states[scale.truths.argmin()], '"')
+            false = _quoted(states[int(scale.truths.argmin())], '"')
             return f"({parent_text(name, all_states)} != {false})"
         return parent_text(name, all_states)
 
@@ -88,7 +88,7 @@ def rewordings(text: str, before: Names, after: Names) -> Iterator[str]:
         if explicit or not unchanged or spelled != text:
             yield reworded
     if walk.is_truth(walk.syntax.tree) and len(after[1]) == 2:
-        true, false = (_quoted(after[1][index], '"') for index in (walk.own.truths.argmax(), walk.own.truths.argmin()))
+        true, false = (_quoted(state, '"') for state in after[1][:: 1 if walk.own.truths[0] else -1])
         yield f"{true} if {reworded.strip().removeprefix('=')} else {false}"
 
 

@@ -34,6 +34,7 @@ def test_what_is_no_number_or_is_ambiguous_is_refused(text):
         ".1|.2|.25|1\n.9|.8|.75|0",
         "High|Low\n.9|.1\n.8|.2\n.75|.25\n0|1",
         "C|L|high|low\nhigh|good|0|1\nlow|bad|.9|.1\nhigh|bad|.8|.2\nlow|good|.75|.25",
+        "Title\nhigh|Source|C|low|L\n.9|Ann|low|.1|bad\n.8||high|.2|bad\n.75||low|.25|good\n0||high|1|good",
         "low|bad|.1|.9\nhigh|bad|.2|.8\nlow|good|.25|.75\nhigh|good|1|0",
         "L|bad||good|\nC|low|high|low|high\nlow|.1|.2|.25|1\nhigh|.9|.8|.75|0",
         "|P(low)\nL = good, C = high|1\nL=bad,C=low|.1\nbad, high|.2\ngood, low|.25",

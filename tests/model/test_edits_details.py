@@ -150,3 +150,9 @@ def test_noisy_parameters_and_ranking():
 
 def test_unique_names_count_on():
     assert [edits.unique_name({"A", "A2", "N09"}, stem) for stem in ("B", "A", "A2", "N09")] == ["B", "A3", "A3", "N10"]
+
+
+def test_a_formula_keeps_its_meaning_when_the_nodes_own_false_state_moves():
+    net = edits.rename_state(edits.rename_state(gate(), "C", "yes", "up"), "C", "no", "down")
+    node = edits.reorder_states(net, "C", ["down", "up"]).nodes["C"]
+    assert node.formula.startswith('"up" if') and node.distribution.outcomes.tolist() == [1, 1, 1, 0]
