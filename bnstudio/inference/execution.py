@@ -63,12 +63,12 @@ def execute(
     likelihoods = question.situation.findings.likelihoods
     log_gain = sum([math.log(max(1.0, likelihoods[name].max())) for name in question.weighted])
     if not in_logs and log_gain < -_LOG_TRUSTED:
-        factors = _eliminate(plan, list(laid_out), False, retain)
+        factors = eliminate(plan, list(laid_out), False, retain)
         total = float(np.add.reduce(factors[-1], None))
         if total > 0 and math.log(total) > _LOG_TRUSTED + log_gain:
             return Run(plan, factors, False, math.log(total))
         del factors
-    factors = _eliminate(plan, [log(array) for array in laid_out], True, retain)
+    factors = eliminate(plan, [log(array) for array in laid_out], True, retain)
     return Run(plan, factors, True, float(_log_sum(np.ravel(factors[-1]))))
 
 
@@ -77,7 +77,8 @@ def log(probabilities: np.ndarray) -> np.ndarray:
         return np.log(probabilities)
 
 
-def _eliminate(plan: Plan, factors: list[np.ndarray], in_logs: bool, retain: bool) -> list[np.ndarray]:
+def eliminate(plan: Plan, factors: list[np.ndarray], in_logs: bool, retain: bool) -> list[np.ndarray]:
+    """Append each step's result to `factors`, which are laid out as the plan's scopes."""
     scopes, sizes = plan.scopes, plan.question.sizes
     for done, bucket in enumerate(plan.buckets):
         if bucket.cells >= _REPORTED_CELLS or done % 512 == 511:

@@ -103,5 +103,8 @@ def _search_instead(plan: Plan, k: int) -> list[Assignment] | None:
     if plan.strategy == OWN_ORDER or not (plan.question.summed and plan.question.maximized):
         return None
     if not plan.affordable:
-        return bounded_search(plan.question, k)
+        found = bounded_search(plan.question, k)
+        if found is None:
+            plan.require_affordable(True, "Branch and bound is past its limit too.")
+        return found
     return bounded_search(plan.question, k, plan.operations // 4) if plan.operations > _WORTH_SEARCHING else None

@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bnstudio import limits, progress
 from bnstudio.display import Grid, Tabular, byte_size, listed, quantity
 from bnstudio.errors import ModelError, TooLarge, did_you_mean
+from bnstudio.graph.dag import reachable
 from bnstudio.graph.moral import MoralGraph
 from bnstudio.graph.ordering import HEURISTICS, greedy_order, searched_order
 from bnstudio.inference.factors import Scope
@@ -28,6 +29,7 @@ OWN_ORDER = "own"
 BLOCK_CELLS = 2**16  # a larger product is formed block by block, and never held whole
 CELL_BYTES = 8
 OPERATIONS_PER_STEP = 10_000  # what the interpreter spends on a step, however small
+_HOPELESS_WIDTH = 64
 # A search spends about as long on one variable as a run does on this many operations.
 _SEARCH_OPERATIONS_PER_VARIABLE = 100_000
 
@@ -124,7 +126,7 @@ class Plan(Tabular):
                 held -= sum(cells[factor] for factor in bucket.inputs)
         return CELL_BYTES * peak
 
-    def require_affordable(self, retain: bool = False) -> None:
+    def require_affordable(self, retain: bool = False, remark: str = "") -> None:
         """Raise `TooLarge` unless a run fits in memory; with `retain`, one that keeps every factor."""
         limit = limits.memory_limit()
         if 5 * CELL_BYTES * self.operations <= limit or (needed := self.peak_bytes(retain)) <= limit:
@@ -134,7 +136,7 @@ class Plan(Tabular):
         advice = f"Its largest factor joins {listed(nodes, 8)}."
         if self.strategy != "search" and len(widest.scope) > len(self.question.kept):
             advice += " The order 'search' may need less."
-        raise TooLarge.memory("This elimination", needed, limit, nodes, advice)
+        raise TooLarge.memory("This elimination", needed, limit, nodes, f"{advice} {remark}")
 
     @property
     def summary(self) -> str:
@@ -170,6 +172,10 @@ def plan_for(question: Question, order: Order = "auto") -> Plan:
     if order not in ORDERS:
         known = ", ".join(ORDERS)
         raise ModelError(f"There is no order {order!r}; use {known} or a list of nodes.{did_you_mean(order, ORDERS)}")
+    if order == "auto" and _must_join_too_many(question):
+        # No order can be run, and a heuristic would take minutes over the cliques. One that ignores them will do.
+        free, spared = greedy_order(question.scopes, question.sizes), {*question.maximized, *question.kept}
+        return plan_in_order(question, [v for v in free if v not in spared] + question.maximized, "search")
     if order == "auto":
         quick = plan_for(question, "min-fill")
         if quick.operations < _SEARCH_OPERATIONS_PER_VARIABLE * len(quick.buckets):
@@ -205,6 +211,22 @@ def plan_in_order(question: Question, variables: Sequence[int], strategy: str) -
     scopes.append(tuple(question.kept))
     buckets.append(Bucket("multiply", waiting[last], scopes[-1], math.prod(map(size, question.kept))))
     return Plan(question, strategy, scopes, buckets)
+
+
+def _must_join_too_many(question: Question) -> bool:
+    """Summing out a connected set of variables, in any order, joins all the targets next to it in one factor."""
+    spared = {*question.maximized, *question.kept}
+    if len(spared) <= _HOPELESS_WIDTH or not question.summed:
+        return False
+    neighbours = MoralGraph(question.scopes, question.sizes).neighbours
+    onward: Any = {variable: () if variable in spared else around for variable, around in neighbours.items()}
+    seen: set[Any] = set()
+    for variable in onward:
+        if variable not in seen:
+            seen |= (joined := reachable(onward, [variable]))
+            if len(joined & spared) > _HOPELESS_WIDTH:
+                return True
+    return False
 
 
 def _completed(question: Question, names: list[str]) -> list[int]:

@@ -121,3 +121,19 @@ def test_bad_arguments_are_named():
         bn.map_query(restaurant(), method="maxproduct")
     with pytest.raises(bn.ModelError, match="from 1 up"):
         bn.map_top(restaurant(), None, None, 0)
+
+
+def test_a_wide_noisy_or_in_a_large_network():
+    rows = [[0.9, 0.1], [0.2, 0.8]]
+    tail = [Node.chance(f"t{i}", YES_NO, [f"t{i - 1}" if i else "c0"], rows) for i in range(600)]
+    found = bn.map_query(wide_noisy_or([0.3] * 40, [0.5] * 40).with_nodes(*tail), None, {"e": "yes"})
+    assert {name for name, state in found.assignment.items() if state == "no"} == {f"c{i}" for i in range(1, 40)}
+    assert found.log_joint == pytest.approx(math.log(0.7**39 * 0.3 * 0.5 * 0.9**600))
+
+
+def test_a_marginal_map_of_a_hundred_children():
+    children = [Node.chance(f"x{i}", YES_NO, ["h"], [[0.9, 0.1], [0.2, 0.8]]) for i in range(100)]
+    net = Network([Node.chance("h", YES_NO, table=[0.1, 0.9]), *children])
+    found = bn.map_query(net, [child.name for child in children])
+    assert set(found.assignment.values()) == {"yes"}
+    assert found.probability == pytest.approx(0.1 * 0.9**100 + 0.9 * 0.2**100)
