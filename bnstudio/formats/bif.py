@@ -10,11 +10,14 @@ from bnstudio import progress
 from bnstudio.display import counted
 from bnstudio.errors import FileError
 from bnstudio.formats import tokens
+from bnstudio.formats.bif_writer import write
 from bnstudio.formats.draft import Draft, DraftNode, partial_table
 from bnstudio.formats.io import Source
 from bnstudio.formats.properties import read_property
 from bnstudio.model.distributions import Table
 from bnstudio.model.node import unknown_state
+
+__all__ = ["parse", "write"]
 
 _STRING = r'"[^"\n]*+"|"'  # BIF has no escapes, and a property may hold a lone quotation mark
 _HEADER = re.compile(r"(network|variable|probability)\b\s*(.*)", re.DOTALL | re.IGNORECASE)
@@ -62,7 +65,7 @@ class _Reader:
                 raise scanner.unexpected("a network, variable or probability block", statement, end)
             keyword, rest = header[1].lower(), header[2]
             if keyword == "network":
-                self.draft.name = "" if rest == "unknown" else rest.strip('"')
+                self.draft.name = rest.strip('"')
                 self._declaration(None)
             elif keyword == "variable":
                 self._declaration(self.draft.add(rest.strip('"')))
@@ -182,10 +185,8 @@ class _Reader:
                     raise scanner.error(f"'{node.name}' has two different rows for ({label}).")
             elif table is None and (entry or not parents):
                 flat = scanner.numbers(entry[2] if entry else statement)
-                try:
+                with scanner.at(scanner.start):
                     table = self.draft.rows(node, flat, child_slowest=True)
-                except FileError as error:
-                    raise scanner.error(str(error)) from None
             else:
                 raise scanner.unexpected("a row such as (yes, no) 0.1, 0.9", statement, ";")
         if table is not None and not labelled:

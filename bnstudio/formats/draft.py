@@ -1,6 +1,7 @@
 """What a reader finds in another tool's file, and the one step that makes a `Network` of it."""
 
 import dataclasses
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 from bnstudio import limits, progress
 from bnstudio.display import counted, listed, quantity
 from bnstudio.errors import EvidenceError, FileError, TooLarge, did_you_mean
-from bnstudio.formats.placement import fitted_positions
+from bnstudio.formats.placement import Page, fitted_picture
 from bnstudio.model.cases import Case
 from bnstudio.model.diagram import Diagram, Group, Point, TextNote
 from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax, Table
@@ -35,6 +36,7 @@ class DraftNode:
     notes: str = ""
     intervals: Sequence[tuple[float, float]] = ()
     position: Point | None = None  # of the centre, in the file's units, with y downwards
+    page: int = 0  # each page, such as a submodel, has coordinates of its own
     color: str = ""
 
 
@@ -46,7 +48,7 @@ class Draft:
     evidence: dict[str, Any] = field(default_factory=dict)
     cases: list[Case] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
-    text_notes: list[TextNote] = field(default_factory=list)
+    text_notes: list[tuple[int, TextNote]] = field(default_factory=list)  # with their pages
     notices: list[str] = field(default_factory=list)
     ignored: dict[str, None] = field(default_factory=dict)  # the file's own words for what was left out, in order
     _remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -57,11 +59,13 @@ class Draft:
         progress.check()
         if name in self.nodes:
             raise FileError(f"Two nodes are named '{name}'.")
-        if len(self.nodes) >= limits.MAX_NODES:
-            message = f"It has more than {limits.MAX_NODES:,} nodes, which is the limit."
-            raise TooLarge(message, limits.MAX_NODES + 1, limits.MAX_NODES)
+        self.check_node_count(len(self.nodes) + 1)
         node = self.nodes[name] = DraftNode(name)
         return node
+
+    def check_node_count(self, count: int) -> None:
+        if count > limits.MAX_NODES:
+            raise TooLarge(f"It has more than {limits.MAX_NODES:,} nodes, which is the limit.", count, limits.MAX_NODES)
 
     def node(self, name: str) -> DraftNode:
         if name not in self.nodes:
@@ -82,6 +86,26 @@ class Draft:
         if self._unsupported:
             found = " and ".join(f"{kind} nodes ({listed(names, 4)})" for kind, names in self._unsupported.items())
             raise FileError(f"It has {found}. Only plain networks of discrete chance nodes can be opened.")
+
+    def set_numbers(self, node: DraftNode, numbers: list[float], edges: bool) -> None:
+        """Give the states the k + 1 edges of their intervals, or else a value each. These name the nameless states."""
+        pairs = list(itertools.pairwise(numbers) if edges else zip(numbers, numbers, strict=True))
+        if any(map(math.isnan, numbers)) or (any(node.states) and len(node.states) != len(pairs)):
+            self.remark("Numbers that do not match the states were left out of", node.name)
+            return
+        node.intervals = [(min(pair), max(pair)) for pair in pairs]
+        names = (f"{low:.12g}" if low == high else f"{low:.12g} to {high:.12g}" for low, high in node.intervals)
+        node.states = [
+            state or name
+            for state, name in zip(node.states if any(node.states) else itertools.repeat(""), names, strict=False)
+        ]
+
+    def turn_upside_down(self) -> None:
+        """For a file whose y grows upwards."""
+        heights = [node.position[1] for node in self.nodes.values() if node.position]
+        turn = min(heights, default=0) + max(heights, default=0)
+        for node in self.nodes.values():
+            node.position = node.position and (node.position[0], turn - node.position[1])
 
     def shape(self, node: DraftNode) -> tuple[int, int]:
         """The rows and columns of a node's table, once they are known to be within the limits."""
@@ -109,7 +133,14 @@ class Draft:
                 f"The table of '{node.name}' has {counted(cells.size, 'number')}, but needs {row_count * width:,}: "
                 f"{counted(row_count, 'row')} of {width}."
             )
-        return cells.reshape(width, row_count).T if child_slowest else cells.reshape(row_count, width)
+        in_row_order = cells.reshape(row_count, width)
+        if not child_slowest or row_count == 1:
+            return in_row_order
+        rows = cells.reshape(width, row_count).T
+        if not misses_by_rounding(rows).all() and misses_by_rounding(in_row_order).all():
+            self.remark("Against the format, the table was read row by row, as only then it sums to 1, for", node.name)
+            return in_row_order
+        return rows
 
     def finish(self) -> tuple[Network, tuple[str, ...]]:
         """The network, and notices of all that was changed or left out."""
@@ -118,7 +149,8 @@ class Draft:
         for node in self.nodes.values():
             if node.distribution is None:
                 self.reserve(node)
-        net = Network([self._node(node, states) for node in self.nodes.values()], name=self.name, notes=self.notes)
+        name = "" if self.name == "unknown" else self.name  # what tools write for a network without one
+        net = Network([self._node(node, states) for node in self.nodes.values()], name=name, notes=self.notes)
         if mended := [self._normalised(node) for node in net.nodes.values() if len(node.bad_rows)]:
             net = net.with_nodes(*mended)
         net = net.replace(
@@ -155,7 +187,7 @@ class Draft:
         given = node.distribution
         assert not isinstance(given, Function)
         rows = given.parameters if isinstance(given, NoisyMax) else given.rows.copy()
-        rounded = node.bad_rows[_misses_by_rounding(rows[node.bad_rows])]
+        rounded = node.bad_rows[misses_by_rounding(rows[node.bad_rows])]
         if len(rounded) < len(node.bad_rows):
             self.remark("Rows that are not probability distributions are listed as problems to mend, in", node.name)
         if not len(rounded):
@@ -167,7 +199,12 @@ class Draft:
 
     def _diagram(self, net: Network) -> Diagram:
         given = {name: node.position for name, node in self.nodes.items() if node.position}
-        positions, notes = fitted_positions(net, given, self.text_notes)
+        pages: dict[int, Page] = defaultdict(Page)
+        for name, position in given.items():
+            pages[self.nodes[name].page].positions[name] = position
+        for page, note in self.text_notes:
+            pages[page].notes.append(note)
+        positions, notes = fitted_picture(net, [pages[page] for page in sorted(pages)])
         if len(positions) < len(given):
             self.notices.append("Positions that put nodes on top of each other, or nowhere, were left out.")
         colors = {name: node.color for name, node in self.nodes.items() if node.color}
@@ -190,7 +227,7 @@ class Draft:
         ]
 
 
-def _misses_by_rounding(rows: np.ndarray) -> np.ndarray:
+def misses_by_rounding(rows: np.ndarray) -> np.ndarray:
     """Whether each row misses 1 by less than cutting its numbers to their decimals, two at least, can explain."""
     with np.errstate(all="ignore"):
         miss = np.abs(rows.sum(axis=1) - 1) - 1e-7  # single precision blurs the figures of some tools
@@ -204,6 +241,19 @@ def _misses_by_rounding(rows: np.ndarray) -> np.ndarray:
 def partial_table(rows: np.ndarray, given: np.ndarray) -> Table:
     """A table whose rows that were not given are uniform, and flagged."""
     return Table(np.where(given[:, None], rows, 1 / rows.shape[1]), np.where(given, Flag.NONE, Flag.UNFILLED))
+
+
+def partial_function(outcomes: np.ndarray, width: int) -> Distribution:
+    """A function, or if some outcomes are unknown (negative), a table in which they are uniform and flagged."""
+    if outcomes.min() >= 0:
+        return Function(outcomes)
+    return partial_table(outcomes[:, None] == np.arange(width), outcomes >= 0)
+
+
+def from_first_parent_fastest(rows: np.ndarray, parent_sizes: Sequence[int]) -> np.ndarray:
+    """Rows in aGrUM's order, put into row order."""
+    sizes = [size for size in reversed(parent_sizes) if size > 1]
+    return rows[np.arange(len(rows)).reshape(sizes).T.ravel()]
 
 
 def numbered_states(name: str, count: int, prefix: str = "") -> list[str]:

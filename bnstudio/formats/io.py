@@ -110,11 +110,11 @@ def save(net: Network, path: PathLike) -> tuple[str, ...]:
     module = importlib.import_module(f"{__package__}.{target.module}")
     written = Written(module.dumps(net)) if target.name == "json" else module.write(net)
     files.write_bytes(path, written.data)
-    if written.evidence is not None:
-        beside = evidence_path(Path(path))
-        # Findings left from an earlier export would be read as this model's.
-        if written.evidence != b"0\n" or beside.exists():
-            files.write_bytes(beside, written.evidence)
+    beside = evidence_path(Path(path))
+    # Even no findings replace an existing file, which would otherwise be read as this model's.
+    if written.evidence is not None and (written.evidence != b"0\n" or beside.exists()):
+        files.write_bytes(beside, written.evidence)
+        return (*written.notices, f"The findings were written to {beside.name}.")
     return written.notices
 
 

@@ -11,17 +11,61 @@ from bnstudio.model.diagram import Point, TextNote, node_size
 from bnstudio.model.network import Network
 
 _GAP = np.array([16.0, 20.0])
+_PAGE_GAP = 120.0
 _FARTHEST = 1e9
 _MOST_STRETCH = 6.0  # beyond it, a few crowded nodes would scatter the whole picture
 
 
-def fitted_positions(
-    net: Network, given: Mapping[str, Point], notes: Sequence[TextNote] = ()
-) -> tuple[dict[str, Point], list[TextNote]]:
-    """The same picture, stretched just enough that no nodes overlap. Positions that fit stay exactly as they are.
+@dataclasses.dataclass
+class Page:
+    """A part of a picture that has coordinates of its own."""
 
-    Nodes that share one spot get no position, so that automatic layout places them.
+    positions: dict[str, Point] = dataclasses.field(default_factory=dict)
+    notes: list[TextNote] = dataclasses.field(default_factory=list)
+
+
+def fitted_picture(net: Network, pages: Sequence[Page]) -> tuple[dict[str, Point], list[TextNote]]:
+    """All pages on one canvas, stretched just enough that no nodes overlap. A picture that fits stays as it is.
+
+    Nodes that are piled on one spot get no position, so that automatic layout places them.
     """
+    pages = [page for page in (_fitted(net, page.positions, page.notes) for page in pages) if page != Page()]
+    shifts = _side_by_side(net, pages) if len(pages) > 1 else [(0.0, 0.0)] * len(pages)
+    positions, notes = {}, []
+    for page, (dx, dy) in zip(pages, shifts, strict=True):
+        positions.update({name: (x + dx, y + dy) for name, (x, y) in page.positions.items()})
+        notes += [dataclasses.replace(n, position=(n.position[0] + dx, n.position[1] + dy)) for n in page.notes]
+    return positions, notes
+
+
+def _side_by_side(net: Network, pages: Sequence[Page]) -> list[Point]:
+    """A shift for each page that sets them in rows; none, if they keep clear of each other as they are."""
+    boxes = [_boxes(net, page) for page in pages]
+    lows = np.array([(centres - sizes / 2).min(axis=0) for centres, sizes in boxes])
+    extents = np.array([(centres + sizes / 2).max(axis=0) for centres, sizes in boxes]) - lows
+    # The first page is the top level, whose nodes may lie all around the frames of the others.
+    centres, sizes = np.vstack([boxes[0][0], (lows + extents / 2)[1:]]), np.vstack([boxes[0][1], extents[1:]])
+    if not any(len(first) for first, _ in _overlaps(centres, sizes)):
+        return [(0.0, 0.0)] * len(pages)
+    row_width = max(extents[:, 0].max(), 1.5 * math.sqrt((extents + _PAGE_GAP).prod(axis=1).sum()))
+    shifts, x, y, bottom = [], 0.0, 0.0, 0.0
+    for (left, top), (width, height) in zip(lows.tolist(), extents.tolist(), strict=True):
+        if x and x + width > row_width:
+            x, y = 0.0, bottom + _PAGE_GAP
+        shifts.append((x - left, y - top))
+        x, bottom = x + width + _PAGE_GAP, max(bottom, y + height)
+    return shifts
+
+
+def _boxes(net: Network, page: Page) -> tuple[np.ndarray, np.ndarray]:
+    """The centres and sizes of a page's nodes, or of its notes if it has only those."""
+    if page.positions:
+        return np.array([*page.positions.values()]), np.array([node_size(net.nodes[name]) for name in page.positions])
+    sizes = np.array([(note.width, 60.0) for note in page.notes])
+    return np.array([note.position for note in page.notes]) + sizes / 2, sizes
+
+
+def _fitted(net: Network, given: Mapping[str, Point], notes: Sequence[TextNote]) -> Page:
     spots: dict[Point, list[str]] = {}
     for name, point in given.items():
         if _is_sane(point):
@@ -38,7 +82,7 @@ def fitted_positions(
         for note in notes
         if _is_sane((*note.position, note.width))
     ]
-    return {name: (x, y) for name, (x, y) in zip(names, points.tolist(), strict=True)}, moved
+    return Page({name: (x, y) for name, (x, y) in zip(names, points.tolist(), strict=True)}, moved)
 
 
 def _is_sane(numbers: Sequence[float]) -> bool:
@@ -92,3 +136,18 @@ def _pushed_apart(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         points[index, 1] = y = max(y, max(floors.get(lane, -math.inf) for lane in lanes) + height / 2)
         floors.update(dict.fromkeys(lanes, y + height / 2))
     return points
+
+
+def in_rows(net: Network) -> Network:
+    """For outputs that need every position: nodes without one go below the others, a row for each generation."""
+    positions = dict(net.diagram.positions)
+    if len(positions) == len(net.nodes):
+        return net
+    top = max((y + 300 for _, y in positions.values()), default=100.0)
+    depths, filled = dict[str, int](), dict[int, int]()
+    for name in net.dag.order:
+        depth = depths[name] = max((depths[parent] + 1 for parent in net.nodes[name].parents), default=0)
+        if name not in positions:
+            filled[depth] = filled.get(depth, 0) + 1
+            positions[name] = 300.0 * filled[depth], top + 160 * depth
+    return net.replace(diagram=dataclasses.replace(net.diagram, positions=positions))

@@ -1,29 +1,37 @@
 """The free-text properties that BIF and XMLBIF share, such as `position = (73, 165)` and `observed true`."""
 
 import re
-from urllib.parse import unquote
 
 from bnstudio.formats.draft import Draft, DraftNode
+from bnstudio.formats.export import Export
 from bnstudio.formats.tokens import NotANumber, numbers
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 
+HELD = ("labels", "notes", "positions", "findings")
 _PROPERTY = re.compile(r"([^\s=]*)\s*=?\s*(.*)", re.DOTALL)
 _NOTES = ("notes", "description", "comment")
+# Neither format has escapes, so what would end a property, or confuse a simple reader, is written as in a URL.
+_AWKWARD = re.compile(r'[\0-\x1f";={}\\]|%(?=[0-7][0-9A-F])|/(?=[/*])|^ | $')
+_ESCAPED = re.compile("%([01][0-9A-F]|2[025F]|3[BD]|5C|7[BD])")
 
 
 def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
     """Keep what a property of a node, or else of the network, says."""
     key, value = _PROPERTY.match(_bare(text)).groups()  # type: ignore[union-attr]
     word, value = key.lower(), _bare(value)
-    if value in ("", "None") and word not in ("label", *_NOTES):
+    if not value or (value == "None" and word not in ("label", "observed", *_NOTES)):
         return  # pgmpy writes such placeholders
     if word in _NOTES:
+        if node and value == node.name and word == "description":
+            return  # aGrUM's default
         owner = node or draft
-        owner.notes = "\n".join(filter(None, [owner.notes, unquote(value)]))
+        owner.notes = "\n".join(filter(None, [owner.notes, _unescape(value)]))
     elif word == "label":
         if node:
-            node.label = unquote(value)
+            node.label = _unescape(value)
         else:
-            draft.name = unquote(value)
+            draft.name = _unescape(value)
     elif node and word == "position":
         try:
             x, y = numbers(value).tolist()
@@ -31,11 +39,36 @@ def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
         except (NotANumber, ValueError):
             draft.remark("A position that cannot be read was left out for", node.name)
     elif node and word == "observed":
-        draft.evidence[node.name] = value
-    elif word != "software":
+        draft.evidence[node.name] = _unescape(value)
+    elif word not in ("software", "fast"):
         draft.ignore([f"property {key}"])
 
 
 def _bare(text: str) -> str:
     text = text.strip()
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def network_properties(net: Network, written_name: str) -> list[str]:
+    return _texts(label="" if net.name == written_name else net.name, notes=net.notes)
+
+
+def node_properties(export: Export, node: Node) -> list[str]:
+    found = []
+    if position := export.positions.get(node.name):
+        found.append(f"position = {position}")
+    if observed := export.observed(node.name):
+        found.append(f"observed {_escape(observed)}")
+    return found + _texts(label=export.label(node), notes=node.notes)
+
+
+def _texts(**values: str) -> list[str]:
+    return [f"{key} = {_escape(value)}" for key, value in values.items() if value]
+
+
+def _escape(text: str) -> str:
+    return _AWKWARD.sub(lambda match: f"%{ord(match[0]):02X}", text)
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)

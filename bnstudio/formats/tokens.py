@@ -5,6 +5,8 @@ or into numbers in bulk, so that Python never loops over the cells of a table.
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +20,8 @@ _SEPARATORS = str.maketrans("(),", "   ")
 _ESCAPE = re.compile(r"\\(\n[ \t]*|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 _WORD = re.compile(rf'{ESCAPED_STRING}|[^\s(),"]++', re.DOTALL)
+_STRING = re.compile(ESCAPED_STRING, re.DOTALL)
+_SWALLOWED = re.compile(r"(?<!\w)(\w++)\s*+=(?!=)")
 _CHUNK = 1 << 18  # characters to parse in one call, which holds the GIL for a few milliseconds
 _SPACE = re.compile(r"\s")
 
@@ -62,6 +66,14 @@ class Scanner:
         line = self.text.count("\n", 0, self.start if position is None else position) + 1
         return FileError(f"Line {line}: {message}")
 
+    @contextmanager
+    def at(self, position: int) -> Iterator[None]:
+        """Gives the line to any error that has none yet."""
+        try:
+            yield
+        except FileError as error:
+            raise (error if str(error).startswith("Line ") else self.error(str(error), position)) from None
+
     def unexpected(self, wanted: str, statement: str, end: str) -> FileError:
         if not end and statement.count('"') % 2:
             return self.error("a quotation mark here or further down is never closed.")
@@ -76,6 +88,9 @@ class Scanner:
         except NotANumber as error:
             position = self.start if position is None else position
             raise self.error(str(error), max(self.text.find(error.word, position), position)) from None
+
+    def value_numbers(self, block: "Block", key: str) -> np.ndarray:
+        return self.numbers(block.values[key], block.starts[key]) if key in block.values else np.empty(0)
 
 
 class NotANumber(FileError):
@@ -166,6 +181,8 @@ def blocks(scanner: Scanner) -> Block:
         key, equals, value = statement.partition("=")
         if equals and end:
             key = key.rstrip()
+            if "=" in value and (swallowed := _SWALLOWED.search(_STRING.sub('""', value))):
+                raise scanner.error(f"the value of {key} lacks its semicolon before {swallowed[1]}.")
             block.values[key], block.starts[key] = value.lstrip(), scanner.start
         elif statement:
             raise scanner.unexpected("name = value;", statement, end)
