@@ -1,7 +1,7 @@
 """Proposes a node for a column of data: its states, or its intervals, or why it should have none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from bnstudio.errors import DataError
 from bnstudio.learning.intervals import Cut
 from bnstudio.learning.numbers import AMBIGUOUS, number_text, read_numbers
 from bnstudio.learning.spelling import BLANK_WORDS, value_key
-from bnstudio.learning.table import DataTable
+from bnstudio.learning.table import DataTable, quoted
 from bnstudio.model.node import Node
 from bnstudio.model.states import PRESETS
 
@@ -33,9 +33,22 @@ class ColumnPlan:
     problem: str = ""  # what the user must settle, unless the column is left out
 
 
-def plan_column(table: DataTable, name: str, cut: CutChoice = None, default_cut: CutChoice = None) -> ColumnPlan:
-    """`default_cut` is for a column with more than ten different numbers, if it has no `cut` of its own."""
+def plan_column(
+    table: DataTable,
+    name: str,
+    cut: CutChoice = None,
+    default_cut: CutChoice = None,
+    settled: Collection[str] = (),
+) -> ColumnPlan:
+    """`default_cut` is for a column with more than ten different numbers, if it has no `cut` of its own.
+
+    The `settled` values are those that the user reads as blanks or as other states; they make no state.
+    """
     column = table.column(name)
+    if settled:
+        keys_settled = {value_key(str(text)) for text in settled}
+        dropped = np.array([value_key(text) in keys_settled for text in column.values], bool)
+        column = column.blanked(dropped)
     read = read_numbers(table, column)
     is_number = ~np.isnan(read.values)
     wordy = np.flatnonzero(~is_number)
@@ -58,7 +71,7 @@ def plan_column(table: DataTable, name: str, cut: CutChoice = None, default_cut:
     if strays := [index for index in words if wants_cut or read.ambiguous[index]]:
         reason = AMBIGUOUS if read.ambiguous[strays[0]] else "is not a number. Correct it, or read it as categories."
         place = table.place(int(np.argmax(column.codes == strays[0])), name)
-        return ColumnPlan(name, None, True, None, unsuitable, f"{place}: '{column.values[strays[0]]}' {reason}")
+        return ColumnPlan(name, None, True, None, unsuitable, f"{place}: {quoted(column.values[strays[0]])} {reason}")
     if wants_cut:
         chosen = Cut.of(cut if cut is not None else default_cut if default_cut is not None else Cut())
         try:

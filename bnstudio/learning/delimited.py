@@ -19,7 +19,7 @@ _SEPARATORS = "\t;|,"  # a tie goes to the first, since commas also occur in num
 _PIECE_CHARACTERS = 4_000_000
 _PIECE_ROWS = 2_000
 
-Piece = tuple[pl.DataFrame, list[int]]  # some rows, and how many cells each has
+Piece = tuple[pl.DataFrame, np.ndarray]  # some rows, and how many cells each has
 
 
 @dataclass(frozen=True)
@@ -66,15 +66,15 @@ def _joined(pieces: Iterator[Piece], source: str, separator: str) -> Delimited:
         row_count, column_count = row_count + frame.height, max(column_count, frame.width)
         check_size(source, row_count, column_count)
         frames.append(frame)
-        widths.append(np.array(piece_widths, np.int32))
+        widths.append(piece_widths)
     if not frames:
         raise DataError(f"{source} is empty.")
     return Delimited(pl.concat(frames, how="diagonal"), np.concatenate(widths), separator)
 
 
-def _schema(types: list[pl.Categorical], widths: list[int], source: str) -> dict[str, pl.Categorical]:
+def _schema(types: list[pl.Categorical], widths: np.ndarray, source: str) -> dict[str, pl.Categorical]:
     """The columns of a piece. `types` grows as needed, so that all pieces share each column's dictionary."""
-    width = max(1, *widths)
+    width = int(widths.max())
     check_size(source, len(widths), width)
     types += (text_type() for _ in range(width - len(types)))
     return {str(index): types[index] for index in range(width)}
@@ -96,14 +96,24 @@ def _regular_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
             if mark + b' "' in piece:
                 raise _LooseQuotes
             bare = b"_".join(piece.split(b'"')[::2])
-        widths = [line.count(mark) + 1 for line in bare.removesuffix(b"\n").split(b"\n")]
+        widths = _line_widths(bare, mark)
         schema = _schema(types, widths, source)
         header = separator.join(schema).encode() + b"\n"
-        frame = pl.read_csv(header + piece, separator=separator, schema=schema)
+        frame = pl.read_csv(header + piece, separator=separator, infer_schema=False).cast(pl.Schema(schema))
         if frame.height != len(widths):
             raise _LooseQuotes
         yield frame, widths
         start = end
+
+
+def _line_widths(lines: bytes, mark: bytes) -> np.ndarray:
+    """If the total says that all are alike, they are taken to be: polars refuses a line that has more."""
+    characters = np.frombuffer(lines, np.uint8)
+    line_count = np.count_nonzero(characters[:-1] == ord("\n")) + 1
+    in_first = lines.count(mark, 0, lines.find(b"\n") + 1)
+    if np.count_nonzero(characters == ord(mark)) == in_first * line_count:
+        return np.full(line_count, in_first + 1, np.int32)
+    return np.array([line.count(mark) + 1 for line in lines.removesuffix(b"\n").split(b"\n")], np.int32)
 
 
 def _loose_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
@@ -125,6 +135,6 @@ def _loose_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
         if not rows:
             return
         done += len(rows)
-        widths = [len(row) for row in rows]
+        widths = np.array([len(row) for row in rows], np.int32)
         schema = _schema(types, widths, source)
         yield pl.DataFrame(dict(zip(schema, itertools.zip_longest(*rows), strict=True)), schema=schema), widths

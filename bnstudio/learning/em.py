@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnstudio import progress
-from bnstudio.learning.records import Cells, distinct, family_counts, informed, stacked
+from bnstudio.learning.records import Cells, distinct, family_counts, informed, reachable_rows, stacked
 from bnstudio.learning.start import Tables
 from bnstudio.learning.table import BLANK
 from bnstudio.model.distributions import Table
@@ -28,31 +28,38 @@ class Estimate:
 
 
 class Estimator:
-    """The usable records of one data set, ready for EM on the tables named in `adjustable`."""
+    """The usable records of one data set, ready for EM. `changeable` marks the rows to fit in each table."""
 
-    def __init__(self, net: Network, cells: Cells, usable: np.ndarray, adjustable: Mapping[str, np.ndarray]) -> None:
-        self.adjustable = adjustable  # for each table, which rows may change
+    def __init__(self, net: Network, cells: Cells, usable: np.ndarray, changeable: Mapping[str, np.ndarray]) -> None:
+        self.net, self.record_count = net, int(usable.sum())
         informative = informed(net, cells)
-        needs_engine = np.zeros(len(usable), bool)
+        is_open = np.zeros(len(usable), bool)
         for name, column in cells.items():
-            needs_engine |= informative[name] & (column == BLANK)
-        self.plain_counts = {}
+            is_open |= informative[name] & (column == BLANK)
+        is_open &= usable
+        self.open_rows = np.flatnonzero(is_open)  # the records that need the engine
+        self.impossible_rows = self.open_rows[:0]
+        self.engine_nodes = {name: node for name, node in net.nodes.items() if (informative[name] & is_open).any()}
+
+        self.plain_counts: Tables = {}
+        self.adjustable: dict[str, np.ndarray] = {}  # the changeable rows that some record bears on
         for name, node in net.nodes.items():
             progress.report("Counting")
             if node.kind == "chance":
-                self.plain_counts[name] = family_counts(cells, node, usable & ~needs_engine)
-        self.record_count = int(usable.sum())
-        self.net = net
-        self.open_rows = np.flatnonzero(usable & needs_engine)
-        self.impossible_rows = self.open_rows[:0]
+                self.plain_counts[name] = family_counts(cells, node, usable & ~is_open)
+            if name in changeable:
+                reached = self.plain_counts[name].any(axis=1)
+                if name in self.engine_nodes and not reached.all():
+                    reached |= reachable_rows(cells, node, is_open & informative[name])
+                self.adjustable[name] = changeable[name] & reached
+
         if len(self.open_rows):
             from bnstudio.learning.batches import Batches
 
-            relevant = [node for name, node in net.nodes.items() if informative[name][self.open_rows].any()]
-            records = stacked([cells[node.name] for node in relevant], self.open_rows)
+            records = stacked([cells[name] for name in self.engine_nodes], self.open_rows)
             first, self._which = distinct(list(records.T))
             self._records, self._weights = records[first], np.bincount(self._which).astype(float)
-            self._batches = Batches(Network(relevant))
+            self._batches = Batches(Network(self.engine_nodes.values()))
 
     def run(self, start: Tables, prior: Tables, max_iterations: int, tolerance: float, label: str = "EM") -> Estimate:
         """`prior` holds pseudo-counts. Stops when an iteration gains less than `tolerance` for each record."""

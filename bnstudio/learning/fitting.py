@@ -169,12 +169,7 @@ def _estimate(
     net: Network, cells: records.Cells, usable: np.ndarray, changeable: dict[str, np.ndarray], options: FitOptions
 ) -> tuple[Estimate, np.ndarray]:
     """The best estimate, with no counts in the rows that had no data; and the records that proved impossible."""
-    informed = records.informed(net, cells)
-    adjustable = {}
-    for name, rows in changeable.items():
-        progress.check()
-        adjustable[name] = rows & records.reachable_rows(cells, net.nodes[name], usable & informed[name])
-    estimator = Estimator(net, cells, usable, adjustable)
+    estimator = Estimator(net, cells, usable, changeable)
     prior = {} if options.prior == "none" else {name: _pseudo_counts(net.nodes[name], options) for name in changeable}
 
     if len(estimator.open_rows):
@@ -182,7 +177,7 @@ def _estimate(
     else:
         seen = {name: estimator.plain_counts[name] for name in changeable}
     first = start.starting_tables(net, seen)
-    hidden = [name for name, column in cells.items() if informed[name].any() and (column == BLANK).all()]
+    hidden = [name for name, column in cells.items() if name in estimator.engine_nodes and (column == BLANK).all()]
     symmetric = set(start.symmetric_children(net, hidden))
     rng = np.random.default_rng(options.seed)
     starts = options.starts if symmetric else 1
@@ -197,7 +192,7 @@ def _estimate(
         for number in range(1, starts + 1)
     )
     best = max(runs, key=lambda estimate: estimate.objective)
-    counts = {name: counts * adjustable[name][:, None] for name, counts in best.counts.items()}
+    counts = {name: counts * estimator.adjustable[name][:, None] for name, counts in best.counts.items()}
     return dataclasses.replace(best, counts=counts), estimator.impossible_rows
 
 

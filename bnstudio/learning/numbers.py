@@ -55,6 +55,9 @@ def _readings(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     if not texts.str.contains(r"\d").any():
         return np.full(len(texts), np.nan), np.full(len(texts), np.nan)
     plain = texts.str.normalize("NFKC").str.replace("−", "-", literal=True)
+    plain = plain.str.replace(
+        r"^\((\d.*[.,]\d+)\)$|^(\d.*[.,]\d+)-$", "-${1}${2}"
+    )  # as accountants write negative amounts
 
     def reading(decimal: str, grouping: str) -> np.ndarray:
         whole = f"[1-9][0-9]{{0,2}}([{grouping} '’][0-9]{{3}})+|[0-9]*"

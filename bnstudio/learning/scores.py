@@ -109,8 +109,9 @@ class Validation(Tabular):
     @property
     def summary(self) -> str:
         return (
-            f"{self.target.name}: {self.correct:,} of {self.row_count:,} right ({percent(self.accuracy)}; the "
-            f"commonest state gives {percent(self.baseline)}). Log loss {self.log_loss:.4g}, Brier score {self.brier:.4g}."
+            f"{self.target.name}: {self.correct:,} of {self.row_count:,} right "
+            f"({percent(self.accuracy)}; the commonest state gives {percent(self.baseline)}). "
+            f"Log loss {self.log_loss:.4g}, Brier score {self.brier:.4g}."
         )
 
     def grid(self) -> Grid:

@@ -5,6 +5,7 @@ import unicodedata
 
 # What statistics programs and spreadsheets write for a missing value, as `value_key` gives it.
 BLANK_WORDS = frozenset({"na", "n/a", "n.a", "#n/a", "<na>", "nan", "nat", "null", "none", "?", "*", ".", "\\n"})
+BLANK_WORDS |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # as in a workbook itself
 
 
 def name_key(name: str) -> str:

@@ -68,7 +68,7 @@ def new_network_report(
     for name in table.columns:
         progress.report("Finding the states")
         if columns is None or name in wanted:
-            plan = plan_column(table, name, chosen_cuts.get(name), default_cut)
+            plan = plan_column(table, name, chosen_cuts.get(name), default_cut, (values or {}).get(name, ()))
             if plan.unsuitable and name not in wanted:
                 notices.append(f"Left out the column '{name}': {plan.unsuitable}.")
             else:

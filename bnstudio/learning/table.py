@@ -53,16 +53,21 @@ class Column:
     def of(cls, header: str, series: pl.Series) -> "Column":
         if not isinstance(series.dtype, pl.Categorical | pl.Enum):
             series = (series.fill_nan(None) if series.dtype.is_float() else series).cast(pl.String).cast(text_type())
-        distinct = series.unique(maintain_order=True).drop_nulls()
-        trimmed = distinct.cast(pl.String).str.strip_chars()
-        values = trimmed.filter(trimmed != "").unique(maintain_order=True)
-        keys = distinct.to_physical().to_numpy().astype(np.intp)
+        physical = series.to_physical()
+        keys = (physical.cast(pl.Int64).fill_null(BLANK) if physical.has_nulls() else physical).to_numpy()
+        keys = keys.astype(np.intp, copy=False)
+        first_rows = np.full(keys.max(initial=0) + 2, len(keys))  # the last entry is that of BLANK
+        np.minimum.at(first_rows, keys, np.arange(len(keys)))
+        first_rows = np.sort(first_rows[:-1][first_rows[:-1] < len(keys)])
+        values = series.gather(first_rows).cast(pl.String)
+        indices = np.arange(len(values))
+        if values.str.contains(r"^\s|\s$|^$").any():
+            trimmed = values.str.strip_chars()
+            values = trimmed.filter(trimmed != "").unique(maintain_order=True)
+            indices = trimmed.replace_strict(values, indices[: len(values)], default=BLANK).to_numpy()
         lookup = np.full(keys.max(initial=0) + 2, BLANK, code_type(len(values)))
-        if len(values) == len(distinct):
-            lookup[keys] = np.arange(len(values))
-        elif len(values):
-            lookup[keys] = trimmed.replace_strict(values, np.arange(len(values)), default=BLANK).to_numpy()
-        return cls(header, values, lookup.take(series.to_physical().fill_null(len(lookup) - 1).to_numpy()))
+        lookup[keys[first_rows]] = indices
+        return cls(header, values, lookup.take(keys))
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -79,7 +84,12 @@ class Column:
         """One entry for each row, from one for each distinct value."""
         return np.append(per_value, np.array(blank, per_value.dtype)).take(self.codes)
 
-    def take(self, rows: np.ndarray) -> "Column":
+    def blanked(self, values: np.ndarray) -> "Column":
+        """Without the distinct values that this mask marks."""
+        codes = np.where(self.spread(values, True), BLANK, self.codes)
+        return dataclasses.replace(self, codes=codes).take(slice(None))
+
+    def take(self, rows: np.ndarray | slice) -> "Column":
         kept = dataclasses.replace(self, codes=self.codes[rows])
         used = kept.counts > 0
         codes = kept.spread((np.cumsum(used) - 1).astype(self.codes.dtype), BLANK)
@@ -137,6 +147,11 @@ def named(columns: Iterable[Column]) -> dict[str, Column]:
     for position, column in enumerate(columns, 1):
         result[unused_name(column.header or f"column {position}", result)] = column
     return result
+
+
+def quoted(text: str) -> str:
+    """A cell for a message: on one line, and short."""
+    return repr(text if len(text) <= 60 else text[:59] + "…")
 
 
 def rows_in_words(numbers: np.ndarray) -> str:

@@ -11,7 +11,7 @@ from bnstudio.display import listed
 from bnstudio.errors import did_you_mean
 from bnstudio.learning.numbers import AMBIGUOUS, read_numbers
 from bnstudio.learning.spelling import BLANK_WORDS, value_key
-from bnstudio.learning.table import BLANK, Column, DataTable, code_type
+from bnstudio.learning.table import BLANK, Column, DataTable, code_type, quoted
 from bnstudio.model.node import Node
 
 UNKNOWN = -2
@@ -49,15 +49,16 @@ def complaints(table: DataTable, column: Column, node: Node, indices: np.ndarray
     found = []
     for index, text in zip(indices.tolist(), column.values.gather(indices), strict=True):
         progress.check()
+        text = quoted(text)
         if numbers.ambiguous[index]:
-            found.append(f"'{text}' {AMBIGUOUS}")
+            found.append(f"{text} {AMBIGUOUS}")
         elif node.intervals and np.isnan(numbers.values[index]):
-            found.append(f"'{text}' is neither a number nor a state of '{node.name}' ({states}).")
+            found.append(f"{text} is neither a number nor a state of '{node.name}' ({states}).")
         elif node.intervals:
             found.append(f"{text} lies in none of the intervals of '{node.name}' ({states}).")
         else:
-            hint = did_you_mean(text, node.states) if len(found) < 100 else ""
-            found.append(f"'{text}' is not a state of '{node.name}' ({states}).{hint}")
+            hint = did_you_mean(column.values[index], node.states) if len(found) < 100 else ""
+            found.append(f"{text} is not a state of '{node.name}' ({states}).{hint}")
     return found
 
 
