@@ -7,10 +7,10 @@ import numpy as np
 
 from bnstudio import limits
 from bnstudio.errors import ImpossibleEvidence, ModelError, TooLarge
-from bnstudio.inference.execution import Run, execute
+from bnstudio.inference.execution import Run, execute, sum_at_once
 from bnstudio.inference.planning import CELL_BYTES, Order, plan_for
 from bnstudio.inference.possibility import require_rest_possible
-from bnstudio.inference.question import Situation, pose, pose_on
+from bnstudio.inference.question import Question, Situation, pose, pose_on
 from bnstudio.inference.results import Posterior
 from bnstudio.model.findings import Evidence
 from bnstudio.model.network import Network
@@ -26,22 +26,26 @@ def query(
     if targets is None:
         raise ModelError("Name the nodes whose posterior you want.")
     require_finished(net)
-    return checked_posterior(execute(plan_for(pose(Situation.of(net, evidence), targets, False, prune), order)))
+    question = pose(Situation.of(net, evidence), targets, False, prune)
+    if order == "auto" and (table := sum_at_once(question)) is not None:
+        return _posterior(question, table)
+    return checked_posterior(execute(plan_for(question, order)))
 
 
 def checked_posterior(run: Run) -> Posterior:
-    """The last factor, normalised, with an axis put back for each target that is observed or has one state.
-
-    Raises `ImpossibleEvidence`, also for findings that were pruned.
-    """
-    question = run.plan.question
+    """The last factor, normalised. Raises `ImpossibleEvidence`, also for findings that were pruned."""
     if run.log_total == -math.inf:
         raise ImpossibleEvidence
+    return _posterior(run.plan.question, run.normalized())
+
+
+def _posterior(question: Question, kept: np.ndarray) -> Posterior:
+    """Puts an axis back for each target that is observed or has one state."""
     require_rest_possible(question)
     (net, findings), targets = question.situation, question.targets
     states = tuple([net.nodes[name].states for name in targets])
     if len(question.kept) == len(targets):
-        return Posterior(targets, states, run.normalized())
+        return Posterior(targets, states, kept)
     shape = [len(axis) for axis in states]
     if (needed := CELL_BYTES * math.prod(shape)) > limits.memory_limit():
         raise TooLarge.memory("This joint table", needed, limits.memory_limit(), targets)
@@ -50,7 +54,7 @@ def checked_posterior(run: Run) -> Posterior:
         raise TooLarge(message, len(targets), _MOST_TARGETS, targets)
     table = np.zeros(shape)
     cells = (findings.observed.get(n, slice(None) if size > 1 else 0) for n, size in zip(targets, shape, strict=True))
-    table[tuple(cells)] = run.normalized()
+    table[tuple(cells)] = kept
     return Posterior(targets, states, table)
 
 

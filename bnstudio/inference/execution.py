@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,13 @@ import numpy as np
 from bnstudio import progress
 from bnstudio.inference.factors import Scope
 from bnstudio.inference.planning import BLOCK_CELLS, Bucket, Plan
+from bnstudio.inference.question import Question
 
-_LOG_TRUSTED = math.log(1e-100)
+_TRUSTED = 1e-100
+_LOG_TRUSTED = math.log(_TRUSTED)
+_UNPLANNED_OPERATIONS = 20_000
+_EINSUM_LABELS = 52
+_MATRIX_CELLS = 2048  # from here up, a matrix product repays its setting up
 _REPORTED_CELLS = 2**20
 _GONE = np.empty(0)
 
@@ -72,6 +78,21 @@ def execute(
     return Run(plan, factors, True, float(_log_sum(np.ravel(factors[-1]))))
 
 
+def sum_at_once(question: Question) -> np.ndarray | None:
+    """The posterior of a question so small that planning would take longer than summing its whole product.
+
+    None for any other question, and where the result cannot be trusted.
+    """
+    if len(question.parts.sizes) > _EINSUM_LABELS or question.weighted or not question.scopes:
+        return None
+    if math.prod(question.sizes.values()) * len(question.scopes) > _UNPLANNED_OPERATIONS:
+        return None
+    operands = chain.from_iterable(zip(question.arrays(), question.scopes, strict=True))
+    table = np.einsum(*operands, question.kept)
+    total = np.add.reduce(table, None)
+    return table / total if total > _TRUSTED else None
+
+
 def log(probabilities: np.ndarray) -> np.ndarray:
     with np.errstate(divide="ignore"):
         return np.log(probabilities)
@@ -85,7 +106,7 @@ def eliminate(plan: Plan, factors: list[np.ndarray], in_logs: bool, retain: bool
             progress.report("Eliminating variables", done / len(plan.buckets))
         operands = [spread(factors[factor], scopes[factor], bucket.scope, sizes) for factor in bucket.inputs]
         if bucket.cells <= BLOCK_CELLS:
-            factors.append(_combine(operands, bucket.operation, in_logs))
+            factors.append(_combine(operands, bucket, in_logs))
         else:
             factors.append(_combine_in_blocks(operands, bucket, [sizes[v] for v in bucket.scope], in_logs))
         if not retain:
@@ -101,15 +122,33 @@ def spread(array: np.ndarray, scope: Scope, wider: Scope, sizes: Mapping[int, in
     return array.reshape([sizes[variable] if variable in scope else 1 for variable in wider])
 
 
-def _combine(operands: list[np.ndarray], operation: str, in_logs: bool) -> np.ndarray:
+def _combine(operands: list[np.ndarray], bucket: Bucket, in_logs: bool) -> np.ndarray:
+    operation = bucket.operation
     if not operands:
         return np.array(0.0 if in_logs else 1.0)
     if len(operands) > 2:
         operands.sort(key=lambda operand: operand.size)
+    if bucket.cells >= _MATRIX_CELLS and operation == "sum" and len(operands) > 1 and not in_logs:
+        return _contract(reduce(np.multiply, operands[:-1]), operands[-1])
     product = reduce(np.add if in_logs else np.multiply, operands)
     if operation == "sum":
         return _log_sum(product) if in_logs else np.add.reduce(product)
     return np.maximum.reduce(product) if operation == "max" else product
+
+
+def _contract(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """(a * b).sum(0), without forming the product."""
+    axes = range(1, a.ndim)
+    left, right = [i for i in axes if b.shape[i] == 1], [i for i in axes if a.shape[i] == 1 < b.shape[i]]
+    if not left or not right:
+        return np.einsum("i...,i...->...", a, b)
+    shared = [i for i in axes if a.shape[i] > 1 < b.shape[i]]
+    matrices = math.prod(a.shape[i] for i in shared)
+    rows = a.transpose(*shared, *left, 0, *right).reshape(matrices, -1, len(a))
+    columns = b.transpose(*shared, 0, *right, *left).reshape(matrices, len(b), -1)
+    layout = shared + left + right
+    result = (rows @ columns).reshape([max(a.shape[i], b.shape[i]) for i in layout])
+    return result.transpose([layout.index(i) for i in axes])
 
 
 def _combine_in_blocks(operands: list[np.ndarray], bucket: Bucket, shape: list[int], in_logs: bool) -> np.ndarray:
@@ -122,7 +161,7 @@ def _combine_in_blocks(operands: list[np.ndarray], bucket: Bucket, shape: list[i
     for leading in np.ndindex(*shape[first:end]):
         progress.check()
         block = (*[slice(None)] * first, *leading)
-        result[leading] = _combine([operand[block] for operand in operands], bucket.operation, in_logs)
+        result[leading] = _combine([operand[block] for operand in operands], bucket, in_logs)
     return result
 
 

@@ -93,7 +93,8 @@ def reduced_rows(node: Node, rows: np.ndarray, observed: Mapping[str, int]) -> n
     if 1 in sizes:
         parents = tuple(parent for parent, size in zip(parents, sizes, strict=True) if size > 1)
         sizes = tuple(size for size in sizes if size > 1)
-    return rows.reshape((*sizes, -1))[tuple([observed.get(parent, _ALL) for parent in parents])]
+    table = rows.reshape((*sizes, -1))
+    return table if observed.keys().isdisjoint(parents) else table[tuple([observed.get(p, _ALL) for p in parents])]
 
 
 def normalized(rows: np.ndarray) -> np.ndarray:

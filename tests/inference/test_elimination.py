@@ -36,9 +36,10 @@ def test_agrees_with_brute_force(seed):
 
 
 @pytest.mark.parametrize("in_logs", [False, True])
-@pytest.mark.parametrize("seed", range(10))
-def test_products_formed_in_blocks_give_the_same(seed, in_logs, monkeypatch):
-    monkeypatch.setattr(execution, "BLOCK_CELLS", 8)
+@pytest.mark.parametrize("seed", range(16))
+def test_products_formed_in_blocks_and_as_matrices_give_the_same(seed, in_logs, monkeypatch):
+    monkeypatch.setattr(execution, "BLOCK_CELLS", 8 if seed % 2 else 256)
+    monkeypatch.setattr(execution, "_MATRIX_CELLS", 0)
     net = random_network(seed, size=11, max_parents=5)
     targets = list(net.nodes)[:4]
     run = execution.execute(bn.plan(net, targets, order=list(net.nodes), prune=False), in_logs=in_logs)
