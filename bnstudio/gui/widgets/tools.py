@@ -1,0 +1,61 @@
+"""Compact buttons for a line of tools, and menus that are made when they open."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from bnstudio.gui.widgets.basic import icon_button, menu_text, tooltip
+
+_COMPACT = "QToolButton { padding: 2px 3px }"
+
+
+def tool(icon: str, name: str, clicked: Callable[[], object], text: str = "") -> QToolButton:
+    widget = icon_button(icon, name, clicked, text)
+    widget.setStyleSheet(_COMPACT)
+    return widget
+
+
+def menu_tool(icon: str, name: str, fill: Callable[[QMenu], object], text: str = "") -> QToolButton:
+    """A button whose menu is made anew each time."""
+    widget = tool(icon, name, lambda: None, text)
+    menu = QMenu(widget, toolTipsVisible=True)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return widget
+
+
+def pop_up(parent: QWidget, fill: Callable[[QMenu], object], at: QPoint) -> None:
+    """`at` is in the parent's coordinates."""
+    menu = QMenu(parent, toolTipsVisible=True)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    fill(menu)
+    menu.popup(parent.mapToGlobal(at))
+
+
+def add_choice(
+    menu: QMenu,
+    text: str,
+    chosen: Callable[[], object],
+    enabled: object = True,
+    checked: bool | None = None,
+    keys: str = "",
+) -> None:
+    """`keys` are only shown."""
+    action = menu.addAction(menu_text(text) + (f"\t{keys}" if keys else ""))
+    action.triggered.connect(lambda: chosen())
+    action.setEnabled(bool(enabled))
+    if checked is not None:
+        action.setCheckable(True)
+        action.setChecked(checked)
+
+
+def text_tool(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    widget = QToolButton()
+    widget.setText(text)
+    widget.setToolTip(tooltip(tip))
+    widget.setStyleSheet(_COMPACT)
+    widget.clicked.connect(lambda: clicked())
+    return widget
