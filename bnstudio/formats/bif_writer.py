@@ -2,7 +2,7 @@
 
 import itertools
 
-from bnstudio.formats.export import Export, row_texts
+from bnstudio.formats.export import ENCODING_NOTE, Export, row_texts
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Written
 from bnstudio.formats.properties import HELD, network_properties, node_properties
@@ -16,7 +16,7 @@ _STATE_NAMES = Naming(r"[A-Za-z][A-Za-z0-9_]*|0|[1-9][0-9]{0,8}", _KEYWORDS)
 def write(net: Network) -> Written:
     export = Export(net, "BIF", HELD, _NODE_NAMES, _STATE_NAMES)
     name = _NODE_NAMES.legalise([net.name or "unknown"], "net")[0]
-    lines = [f"network {name} {{", *map(_property, network_properties(net, name)), "}"]
+    lines = [f"// {ENCODING_NOTE}", f"network {name} {{", *map(_property, network_properties(net, name)), "}"]
     for node in export.nodes():
         states = export.states[node.name]
         lines.append(f"variable {export.names[node.name]} {{")

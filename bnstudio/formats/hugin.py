@@ -5,7 +5,7 @@ import re
 from bnstudio.errors import FileError
 from bnstudio.formats import tokens
 from bnstudio.formats.draft import Draft, DraftNode, from_first_parent_fastest
-from bnstudio.formats.export import Export, edges_of, nested, row_texts, values_of
+from bnstudio.formats.export import ENCODING_NOTE, Export, edges_of, nested, row_texts, values_of
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Source, Written
 from bnstudio.formats.tokens import Block, Scanner, quote
@@ -139,7 +139,14 @@ def write(net: Network) -> Written:
     export = Export(net, "Hugin NET", holds, _NODE_NAMES, _STATE_NAMES)
     positions = export.positions
     bottom = max((y for _, y in positions.values()), default=0) + 40
-    lines = ["net", "{", "    node_size = (120 40);", *_texts(name=net.name, HR_Desc=net.notes), "}"]
+    lines = [
+        "net",
+        "{",
+        f"    % {ENCODING_NOTE}",
+        "    node_size = (120 40);",
+        *_texts(name=net.name, HR_Desc=net.notes),
+        "}",
+    ]
     for node in export.nodes():
         lines += ("", f"node {export.names[node.name]}", "{")
         lines.append(f"    states = ({' '.join(map(quote, export.states[node.name]))});")

@@ -26,7 +26,7 @@ def dumps(net: Network) -> bytes:
     try:
         notes = (schema.TextNote(n.text, _point(n.position), float(n.width)) for n in diagram.notes)
         groups = (schema.Group(group.label, list(group.members), group.color) for group in diagram.groups)
-        positions = {name: _encode(_point(diagram.positions[name])) for name in names if name in diagram.positions}
+        positions = {name: _line(_point(diagram.positions[name])) for name in names if name in diagram.positions}
         drawing = {
             "positions": _object(positions, 2),
             "colors": _object({name: _encode(diagram.colors[name]) for name in names if name in diagram.colors}, 2),

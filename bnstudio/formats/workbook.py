@@ -1,6 +1,7 @@
 """All tables to an Excel workbook and back. Sheets, rows and columns are matched by name, in any order."""
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from bnstudio.errors import DataError, did_you_mean
 from bnstudio.formats.draft import misses_by_rounding
 from bnstudio.formats.tables import key_headers, numbers_of, row_keys
 from bnstudio.formats.workbook_cells import Sheet, sheets
-from bnstudio.formats.workbook_writer import NODE_MARK, OUTCOME, state_header, write
+from bnstudio.formats.workbook_writer import CONTENTS, NODE_MARK, OUTCOME, state_header, write
 from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax, Table
 from bnstudio.model.network import Network
 from bnstudio.model.node import ROW_SUM_TOLERANCE, Node
@@ -56,10 +57,11 @@ def read_workbook(net: Network, path: files.PathLike) -> WorkbookChanges:
     read, changes, notices = dict[str, Node](), list[Change](), list[str]()
     for sheet in sheets(path):
         start, written = _node_mark(sheet)
+        if sheet.title == CONTENTS and not written:
+            continue
         if (name := names.find(written or sheet.title)) is None:
-            if sheet.title != "Contents":
-                cause = f"the network has no node '{written}'.{did_you_mean(written, net.nodes)}"
-                notices.append(f"The sheet '{sheet.title}' was left out: {cause if written else 'it names no node.'}")
+            cause = f"the network has no node '{written}'.{did_you_mean(written, net.nodes)}"
+            notices.append(f"The sheet '{sheet.title}' was left out: {cause if written else 'it names no node.'}")
         elif name in read:
             raise DataError(f"The sheet '{sheet.title}' is the second one for '{name}'. Keep only one.")
         else:
@@ -90,8 +92,8 @@ class _Names:
 
 def _node_mark(sheet: Sheet) -> tuple[int, str]:
     """The row after the one that names the sheet's node, and that name."""
-    for index, row in enumerate(sheet.texts[:20]):
-        filled = [text for text in row if text]
+    rows = ((index, [text for text in row if text]) for index, row in enumerate(sheet.texts) if any(row))
+    for index, filled in itertools.islice(rows, 4):  # further down, the word may be a name or a state
         if len(filled) > 1 and filled[0].strip() == NODE_MARK:
             return index + 1, filled[1]
     return 0, ""

@@ -17,6 +17,7 @@ from bnstudio.model.distributions import Flag, Function, NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 
+CONTENTS = "Contents"
 NODE_MARK = "Node"  # the cell to its right names the sheet's node
 OUTCOME = "Outcome"
 _HEADER_ROW = 4
@@ -48,7 +49,7 @@ def write(net: Network) -> Written:
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         titles = _sheet_titles(net)
-        _contents(book.add_worksheet("Contents"), styles, net, titles)
+        _contents(book.add_worksheet(CONTENTS), styles, net, titles)
         for index, (title, node) in enumerate(zip(titles, net.nodes.values(), strict=True)):
             progress.report("Writing the workbook", index / len(titles))
             _node_sheet(book.add_worksheet(title), styles, node)
