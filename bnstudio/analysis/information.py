@@ -3,7 +3,7 @@
 One propagation for each state of the target gives its joint distribution with every other node at once.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from bnstudio import progress
 from bnstudio.analysis.engines import Model, engine_of, network_of
 from bnstudio.analysis.relevance import bayes_ball
-from bnstudio.display import Grid, Tabular
+from bnstudio.display import Cell, Grid, Tabular
 from bnstudio.model.findings import Evidence
 from bnstudio.model.network import Network
 
@@ -60,8 +60,8 @@ class Ranking(Tabular):
         return Grid(("node", "bits", "share"), rows, f"The uncertainty about {self.target} is {self.entropy:.6g} bits.")
 
     def outcome_grid(self, nodes: Iterable[str]) -> Grid:
-        rows = [
-            (name, each.state, each.probability, *(each.belief or dict.fromkeys(self.belief)).values())
+        rows: list[Sequence[Cell]] = [
+            (name, each.state, each.probability, *map((each.belief or {}).get, self.belief))
             for name in nodes
             for each in self.outcomes(name)
         ]

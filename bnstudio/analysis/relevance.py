@@ -10,7 +10,7 @@ import numpy as np
 from bnstudio.analysis.reasons import Reason, Why, why, why_relevant
 from bnstudio.display import Grid, Tabular, listed
 from bnstudio.errors import ModelError
-from bnstudio.graph.ball import Move, determined_by, walk
+from bnstudio.graph.ball import Move, determined_by, walk, without_arcs_into
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.separators import minimal_separator
 from bnstudio.model.diagram import Diagram
@@ -103,7 +103,7 @@ def bayes_ball(net: Network, targets: Iterable[str], observed: Observed = (), tr
     soft = frozenset(name for name, finding in findings.items() if _is_soft(finding))
     hard = frozenset(net.checked_names(() if observed is None else observed)) - soft
     intervened = frozenset(name for name, finding in findings.items() if isinstance(finding, Do))
-    dag = Dag({**net.dag.parents, **dict.fromkeys(intervened, ())}) if intervened else net.dag
+    dag = without_arcs_into(net.dag, intervened)
     deterministic = frozenset(name for name, node in net.nodes.items() if isinstance(node.distribution, Function))
     marks = walk(dag, targets, hard, deterministic, soft, trace)
     return Relevance(

@@ -4,7 +4,7 @@ Shachter, "Bayes-Ball: The Rational Pastime", UAI 1998.
 """
 
 from collections import deque
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -96,3 +96,14 @@ def determined_by(dag: Dag, observed: Iterable[str], deterministic: Iterable[str
                     known.add(child)
                     queue.append(child)
     return known
+
+
+def without_arcs_into(dag: Dag, nodes: Set[str]) -> Dag:
+    """The graph as interventions on these nodes leave it."""
+    if not nodes:
+        return dag
+    cut = Dag({**dag.parents, **dict.fromkeys(nodes, ())})
+    # Mending the lists of children is several times faster than making them anew.
+    former_parents = {parent for node in nodes for parent in dag.parents[node]}
+    cut.children = {**dag.children, **{p: [c for c in dag.children[p] if c not in nodes] for p in former_parents}}
+    return cut
