@@ -15,6 +15,7 @@ Codes = Mapping[str, np.ndarray]  # each node's state index in every sample
 CODE = np.int16  # holds limits.MAX_STATES
 
 _COUNTED_STATES = 8
+_UNGUIDED = 0.02
 
 
 def draw_rows(weights: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -55,11 +56,11 @@ def draw_node(node: Node, codes: Codes, count: int, rng: np.random.Generator) ->
 
 
 def weighted_batch(
-    situation: Situation, tables: Container[str], count: int, rng: np.random.Generator
+    situation: Situation, tables: Container[str], guides: Mapping[str, np.ndarray], count: int, rng: np.random.Generator
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """Samples of some nodes that agree with the findings, and the logarithm of each sample's weight.
 
-    This is likelihood weighting (Shachter and Peot, 1990). The nodes' other parents must be observed.
+    Without guides this is likelihood weighting (Shachter and Peot, 1990). The nodes' other parents must be observed.
     """
     net, findings = situation
     codes = {name: np.full(count, state, CODE) for name, state in findings.observed.items()}
@@ -72,17 +73,27 @@ def weighted_batch(
         if name in findings.observed:
             chances, rows = _distributions(node, codes, count)
             log_weights += log(chances[:, findings.observed[name]]).take(rows)
-        elif name in findings.likelihoods:
+        elif name in findings.likelihoods or name in guides:
             chances, rows = _distributions(node, codes, count)
-            likelihood = findings.likelihoods[name]
-            weights = chances * (likelihood / likelihood.max())
-            totals = weights.sum(1)
-            log_weights += (log(totals) + np.log(likelihood.max())).take(rows)
-            weights[totals == 0] = 1  # such samples have no weight, so any state will do
-            codes[name] = draw_rows(weights, rows, rng)
+            if name in findings.likelihoods:
+                likelihood = findings.likelihoods[name]
+                chances = chances * (likelihood / likelihood.max())
+                log_weights += np.log(likelihood.max())
+            proposal = _proposal(chances, guides.get(name, 1.0))
+            codes[name] = states = draw_rows(proposal, rows, rng)
+            cells = rows * len(node.states) + states
+            log_weights += log(chances.take(cells) / proposal.take(cells))
         else:
             codes[name] = draw_node(node, codes, count, rng)
     return codes, log_weights
+
+
+def _proposal(chances: np.ndarray, guide: np.ndarray | float) -> np.ndarray:
+    """Rows to draw from. A share of each is left unguided, so that a wrong guide cannot hide a possible state."""
+    plain = normalized(np.where(chances.any(1, keepdims=True), chances, 1.0))  # in a row of zeros any state will do
+    guided = plain * guide
+    guided = normalized(np.where(guided.any(1, keepdims=True), guided, plain))
+    return (1 - _UNGUIDED) * guided + _UNGUIDED * plain
 
 
 def _distributions(node: Node, codes: Codes, count: int) -> tuple[np.ndarray, np.ndarray]:

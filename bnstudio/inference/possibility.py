@@ -10,6 +10,7 @@ from bnstudio.graph.dag import reachable
 from bnstudio.inference.execution import execute
 from bnstudio.inference.factors import is_chained, reduced_rows
 from bnstudio.inference.forward import weighted_batch
+from bnstudio.inference.guides import guides
 from bnstudio.inference.planning import plan_for
 from bnstudio.inference.question import Question, Situation, pose_on
 from bnstudio.model.node import Node
@@ -35,7 +36,9 @@ def require_rest_possible(question: Question) -> None:
     rest = pose_on(situation, reachable(unobserved, doubtful))
     plan = plan_for(rest)
     if plan.operations > _WORTH_SAMPLING:
-        _, log_weights = weighted_batch(situation, rest.parts.scopes, _SAMPLES, np.random.default_rng(0))
+        _, log_weights = weighted_batch(
+            situation, rest.parts.scopes, guides(situation), _SAMPLES, np.random.default_rng(0)
+        )
         if log_weights.max() > -math.inf:
             return
     if execute(plan).log_total == -math.inf:

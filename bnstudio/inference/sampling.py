@@ -12,6 +12,7 @@ from bnstudio.errors import EvidenceError, ModelError, TooLarge
 from bnstudio.inference.elimination import run_evidence
 from bnstudio.inference.execution import Run
 from bnstudio.inference.forward import CODE, draw_node, draw_rows, weighted_batch
+from bnstudio.inference.guides import guides
 from bnstudio.inference.marginals import spans_of
 from bnstudio.inference.question import Situation
 from bnstudio.inference.results import Beliefs
@@ -24,6 +25,7 @@ Seed = int | np.random.Generator | None
 DEFAULT_SAMPLES = 100_000
 _BATCH = 2**14  # small enough to stay in the cache
 _BATCH_CELLS = 2**25
+_TRIAL = 2000
 
 
 class ApproximateBeliefs(Beliefs):
@@ -83,19 +85,19 @@ def approximate_beliefs(
     seed: Seed = 0,
     targets: Iterable[str] | None = None,
 ) -> ApproximateBeliefs:
-    """Estimate the beliefs of all nodes, or of the targets, by likelihood weighting."""
+    """Estimate the beliefs of all nodes, or of the targets, by importance sampling."""
     _check_count(samples, 1)
     require_finished(net)
     situation, rng = Situation.of(net, evidence), _generator(seed)
     names = net.checked_names(net.nodes if targets is None else targets)
-    tables = situation.ancestors(names)
+    tables, steering = situation.ancestors(names), _tried_guides(situation, rng)
     spans, cells = spans_of(net, names), sum(len(net.nodes[name].states) for name in names)
     # The sums of the weights and of their squares: for each state, and last for all samples. Scaled by exp(-shift).
     sums, squares, shift = np.zeros(cells + 1), np.zeros(cells + 1), -math.inf
     batch = _batch_size(net)
     for start in range(0, samples, batch):
         progress.report("Sampling", start / samples)
-        codes, log_weights = weighted_batch(situation, tables, min(batch, samples - start), rng)
+        codes, log_weights = weighted_batch(situation, tables, steering, min(batch, samples - start), rng)
         if (top := max(shift, log_weights.max())) == -math.inf:
             continue
         weights, rescale, shift = np.exp(log_weights - top), math.exp(shift - top), top
@@ -120,6 +122,20 @@ def approximate_beliefs(
             errors[span] = 0
     log_evidence = shift + math.log(sums[-1] / samples)
     return ApproximateBeliefs(Beliefs(net, flat, spans, log_evidence), errors, samples, float(effective))
+
+
+def _tried_guides(situation: Situation, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """Loops can make guides overconfident, so they are used at the strength that gives a trial its evenest weights."""
+    full, tables = guides(situation), situation.ancestors()
+
+    def effective_samples(steering: dict[str, np.ndarray]) -> float:
+        _, logs = weighted_batch(situation, tables, steering, min(_TRIAL, _batch_size(situation.net)), rng)
+        if logs.max() == -math.inf:
+            return 0
+        weights = np.exp(logs - logs.max())
+        return weights.sum() ** 2 / (weights**2).sum()
+
+    return max([full, {name: np.sqrt(guide) for name, guide in full.items()}, {}], key=effective_samples)
 
 
 def _draw_backwards(run: Run, count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:

@@ -5,6 +5,7 @@ import pytest
 
 import bnstudio as bn
 from bnstudio import Network, Node
+from bnstudio.inference import sampling
 from bnstudio.inference.sampling import forward_sample
 from tests import brute_force
 from tests.networks import random_evidence, random_network, restaurant
@@ -85,16 +86,20 @@ def test_estimates_lie_within_their_errors(seed):
     assert repr(estimate).startswith("Approximate")
 
 
-def test_the_error_is_large_when_few_samples_count():
+def test_guides_help_and_the_error_tells(monkeypatch):
     roots = [Node.chance(f"r{i}", YES_NO, table=[0.5, 0.5]) for i in range(60)]
     signs = [Node.chance(f"s{i}", YES_NO, [f"r{i}"], [[0.99, 0.01], [0.01, 0.99]]) for i in range(60)]
-    estimate = bn.approximate_beliefs(Network(roots + signs), {sign.name: "yes" for sign in signs}, samples=1000)
-    assert estimate.error > 0.2
+    net, evidence = Network(roots + signs), {sign.name: "yes" for sign in signs}
+    assert bn.approximate_beliefs(net, evidence, samples=1000)["r0"]["yes"] == pytest.approx(0.99, abs=0.02)
+    monkeypatch.setattr(sampling, "guides", lambda situation: {})
+    assert bn.approximate_beliefs(net, evidence, samples=1000).error > 0.2
 
 
-def test_rare_findings_are_not_called_impossible():
+def test_rare_findings_are_not_called_impossible(monkeypatch):
     cause = Node.chance("A", YES_NO, table=[1e-12, 1 - 1e-12])
     net = Network([cause, Node.deterministic("B", YES_NO, ["A"], YES_NO)])
+    assert bn.approximate_beliefs(net, {"B": "yes"}, samples=100)["A"]["yes"] == 1
+    monkeypatch.setattr(sampling, "guides", lambda situation: {})
     with pytest.raises(bn.EvidenceError, match="possible, with probability 1e-12"):
         bn.approximate_beliefs(net, {"B": "yes"}, samples=100)
     assert not forward_sample(net, 10, {"B": "yes"})["A"].any()
