@@ -15,7 +15,7 @@ from bnstudio.model.network import Network
 Edge = Literal["left", "centre", "right", "top", "middle", "bottom"]
 Sizes = Mapping[str, tuple[float, float]] | None
 
-GRID = 10.0
+GRID = 20.0
 _AXIS_AND_SIDE = {
     "left": (0, -1),
     "centre": (0, 0),

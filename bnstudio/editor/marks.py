@@ -98,7 +98,7 @@ def merged(layers: Iterable[Marks]) -> Marks:
 
 def _over(lower: _M, upper: _M) -> _M:
     said = {f.name: getattr(upper, f.name) for f in dataclasses.fields(upper) if getattr(upper, f.name) != f.default}
-    if isinstance(lower, NodeMark):
+    if isinstance(lower, NodeMark) and isinstance(upper, NodeMark):
         said["badges"] = tuple(dict.fromkeys(lower.badges + upper.badges))
     return dataclasses.replace(lower, **said)
 

@@ -41,7 +41,9 @@ class Document(QObject):
         if net is not self.net:
             self.history.push(_Step(self, label, net, merge))
 
-    def edit(self, label: str, change: Callable[..., Network], *args: Any, merge: Hashable = None, **kw: Any) -> bool:
+    def edit(
+        self, label: str, change: Callable[..., Network], /, *args: Any, merge: Hashable = None, **kw: Any
+    ) -> bool:
         """Apply `change(net, *args, **kw)`. If that raises a `bn.Error`, the user is told and the result is False."""
         try:
             net = change(self.net, *args, **kw)

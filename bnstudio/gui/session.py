@@ -100,6 +100,7 @@ class Session(QObject):
         self.tell(str(reason), "red")
 
     def close(self) -> None:
+        self.document.history.blockSignals(True)  # it would announce its own destruction to views that are gone
         for worker in self.workers:
             worker.stop()
 

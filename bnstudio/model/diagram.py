@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from bnstudio.errors import ModelError
 from bnstudio.model.frozen import FrozenDict
@@ -72,5 +73,16 @@ def node_size(node: Node) -> tuple[float, float]:
     return round(width), TITLE_HEIGHT + TITLE_LINE_HEIGHT * (title_lines - 1) + states_height + BOTTOM_MARGIN
 
 
-def _columns(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+@lru_cache(16384)
+def _columns(text: str) -> float:
+    """A generous width for a text, in average lower-case letters."""
+    return sum(map(_letter_width, text[:200]))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    if letter in "mwMW%@" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.7
+    if letter in "fijlrtI .,:;'()-":
+        return 0.65
+    return 1.25 if letter.isupper() else 1.07

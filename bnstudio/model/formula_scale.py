@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bnstudio.model.states import off_state
+from bnstudio.model.states import means_off, off_state
 
 _NUMBER = re.compile(r"\s*(>=|≥)?\s*([-+−]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(\+| or more)?\s*")
 _LEVELS = (
@@ -59,10 +59,8 @@ class Scale:
         if self.numeric and 0 in self.numbers:
             return self.numbers != 0
         off = off_state(self.states)
-        if self._levels and not self._is_named_off(off):
+        if self._levels and not means_off(self.states[off]):
             off = int(np.argmin(self._levels))
-        elif not self._is_named_off(off):  # it may stand in the middle, as in yes, no, unknown
-            off = next((index for index, state in enumerate(self.states) if off_state((state, "")) == 0), off)
         return np.arange(len(self.states)) != off
 
     @cached_property
@@ -71,15 +69,12 @@ class Scale:
         listed = np.arange(len(self.states))
         if self.numeric or self._levels:
             return np.argsort(np.argsort(self.numbers if self.numeric else self._levels, kind="stable"))
-        return listed[::-1] if self._is_named_off(len(self.states) - 1) else listed
+        return listed[::-1] if means_off(self.states[-1]) else listed
 
     @cached_property
     def _levels(self) -> list[int]:
         levels = [_LEVEL.get(state.casefold().replace("_", " "), -1) for state in self.states]
         return levels if min(levels) >= 0 and len(set(levels)) == len(levels) else []
-
-    def _is_named_off(self, index: int) -> bool:
-        return index in (0, len(self.states) - 1) and off_state(self.states[:: -1 if index else 1]) == 0
 
     def of_numbers(self, values: np.ndarray) -> np.ndarray:
         """The state for each number, or -1. A state such as "3+" also takes the numbers above it."""

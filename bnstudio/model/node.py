@@ -106,15 +106,19 @@ class Node(ArrayValue):
         Each link has a row for each state of its parent: the distribution of what that state alone causes. A single
         number stands for the chance that the parent, unless it is off, causes the strongest state; likewise for the
         leak. `ranking` lists the states from the strongest to the absent one. By default the last state is the absent
-        one, or the first if it has a name such as "no" or "none".
+        one, unless another has a name such as "no" or "none".
         """
         states, parents = _names(name, "state", states), _names(name, "parent", parents)
         if isinstance(links, Mapping):
             if set(links) != set(parents):
                 raise ModelError(f"'{name}' needs one link for each parent: {listed(parents)}.")
             links = [links[parent] for parent in parents]
+        order: Sequence[int]
         if ranking is None:
-            order = list(range(len(states)))[:: 1 if not states or off_state(states) else -1]
+            absent = off_state(states) if states else 0
+            order = (
+                sorted(range(len(states)), key=lambda state: state == absent) if absent else range(len(states))[::-1]
+            )
         else:
             order = _indices(name, states, ranking)
         noisy = NoisyMax(tuple(_numbers(name, link) for link in links), _numbers(name, leak), tuple(order))

@@ -16,7 +16,11 @@ DEFAULT_STATES = PRESETS[0]
 _OFF_WORDS = frozenset({"no", "n", "false", "f", "absent", "none", "off", "negative", "low", "normal", "ok", "0"})
 
 
+def means_off(state: str) -> bool:
+    return state.casefold() in _OFF_WORDS
+
+
 def off_state(states: Sequence[str]) -> int:
-    """The index of the state that means false or absent: the first if its name says so, otherwise the last."""
-    first, last = states[0].casefold(), states[-1].casefold()
-    return 0 if first in _OFF_WORDS and last not in _OFF_WORDS else len(states) - 1
+    """The index of the state that means false or absent: one whose name says so, or else the last."""
+    last = len(states) - 1
+    return next((index for index in (last, *range(last)) if means_off(states[index])), last)

@@ -27,6 +27,8 @@ class Driver:
         return self.session.net
 
     def close(self):
+        self.window.storage.commit_typing()
+        self.qtbot.waitUntil(lambda: not self.session.disk.busy)
         self.document.saved = self.net  # so that nothing asks about unsaved work
         self.window.close()
         self.window.deleteLater()

@@ -1,6 +1,7 @@
 """The Edit menu: history, clipboard and selection."""
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QKeySequence
@@ -14,8 +15,10 @@ from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.model import edits
 from bnstudio.model.network import Network
 
+if TYPE_CHECKING:
+    from bnstudio.editor.clipboard import Pasted
+
 Key = QKeySequence.StandardKey
-_CLIPBOARD_TYPE = "application/x-bnstudio-network"
 
 
 def delete(w: Workspace, label: str = "Delete") -> None:
@@ -29,8 +32,10 @@ def delete(w: Workspace, label: str = "Delete") -> None:
 
 
 def copy(w: Workspace) -> None:
+    from bnstudio.editor import clipboard
+
     content = QMimeData()
-    content.setData(_CLIPBOARD_TYPE, _copied(w))
+    content.setData(clipboard.MIME_TYPE, clipboard.copy(w.net, w.picked, w.session.selection.notes, w.session.live.prior))
     content.setText("\n".join(w.picked))
     QGuiApplication.clipboard().setMimeData(content)
 
@@ -41,29 +46,34 @@ def cut(w: Workspace) -> None:
 
 
 def paste(w: Workspace) -> None:
+    from bnstudio.editor import clipboard
+
     content = QGuiApplication.clipboard().mimeData()
-    if content is None or not content.hasFormat(_CLIPBOARD_TYPE):
+    if content is None or not content.hasFormat(clipboard.MIME_TYPE):
         w.session.tell("The clipboard holds no nodes. To paste numbers, click a cell of the table first.")
     else:
-        _insert(w, "Paste", bytes(content.data(_CLIPBOARD_TYPE).data()))
+        _insert(w, "Paste", lambda: clipboard.paste(w.net, bytes(content.data(clipboard.MIME_TYPE).data())))
 
 
-def _copied(w: Workspace) -> bytes:
+def duplicate(w: Workspace) -> None:
     from bnstudio.editor import clipboard
 
-    return clipboard.copy(w.net, w.picked)
+    _insert(w, "Duplicate", lambda: clipboard.duplicate(w.net, w.picked, w.session.selection.notes))
 
 
-def _insert(w: Workspace, label: str, data: bytes) -> None:
-    from bnstudio.editor import clipboard
-
-    before = w.net
+def _insert(w: Workspace, label: str, make: Callable[[], "Pasted"]) -> None:
     try:
-        w.document.apply(label, clipboard.paste(before, data))
+        pasted = make()
     except Error as error:
         w.session.refuse(error)
         return
-    w.session.select_nodes((name for name in w.net.nodes if name not in before.nodes), reveal=True)
+    w.document.apply(label, pasted.network)
+    w.session.select(Selection(pasted.nodes, notes=pasted.notes))
+    w.canvas.reveal(pasted.nodes)
+
+
+def _copyable(w: Workspace) -> bool:
+    return bool(w.picked or w.session.selection.notes)
 
 
 def select_all(w: Workspace) -> None:
@@ -112,15 +122,15 @@ MENU = Menu(
             live_text=lambda w: f"&Redo {menu_text(w.document.history.redoText())}".strip(),
         ),
         None,
-        Action("cut", "Cu&t", cut, Key.Cut, enabled=picked_nodes(), canvas_keys=True),
-        Action("copy", "&Copy", copy, Key.Copy, enabled=picked_nodes(), canvas_keys=True),
+        Action("cut", "Cu&t", cut, Key.Cut, enabled=_copyable, canvas_keys=True),
+        Action("copy", "&Copy", copy, Key.Copy, enabled=_copyable, canvas_keys=True),
         Action("paste", "&Paste", paste, Key.Paste, canvas_keys=True),
         Action(
             "duplicate",
             "Dup&licate",
-            lambda w: _insert(w, "Duplicate", _copied(w)),
+            duplicate,
             "Ctrl+D",
-            enabled=picked_nodes(),
+            enabled=_copyable,
             canvas_keys=True,
         ),
         Action("delete", "&Delete", delete, ("Del", "Backspace"), enabled=has_selection, canvas_keys=True),

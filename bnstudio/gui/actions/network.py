@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from bnstudio.editor import alignment
 from bnstudio.editor.marks import Arc
 from bnstudio.editor.selection import Selection
 from bnstudio.gui.actions.base import Action, Menu, Workspace, has_nodes, has_selection, picked_nodes
@@ -93,20 +94,22 @@ def arrange(w: Workspace) -> None:
     run_with_progress(w.window, w.session, "Arranging…", partial(layout.arrange, w.net), apply)
 
 
+def _sizes(w: Workspace) -> dict[str, tuple[float, float]]:
+    """As they are drawn now, which differs between bars and ovals."""
+    boxes = {name: w.canvas.scene.box(name) for name in w.picked}
+    return {name: (box.width(), box.height()) for name, box in boxes.items()}
+
+
 def _align(edge: str, text: str) -> Action:
     def run(w: Workspace) -> None:
-        from bnstudio.editor import alignment
-
-        w.document.edit("Align", alignment.align, w.picked, edge)
+        w.document.edit("Align", alignment.align, w.picked, edge, _sizes(w))
 
     return Action(f"align_{edge}", text, run, enabled=picked_nodes(2))
 
 
 def _distribute(axis: str, text: str) -> Action:
     def run(w: Workspace) -> None:
-        from bnstudio.editor import alignment
-
-        w.document.edit("Distribute", alignment.distribute, w.picked, axis)
+        w.document.edit("Distribute", alignment.distribute, w.picked, axis, _sizes(w))
 
     return Action(f"distribute_{axis}", text, run, enabled=picked_nodes(3))
 

@@ -17,7 +17,8 @@ _WIDEST = 720
 
 class Banner(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.notice: Notice | None = None
         self.text = label()

@@ -15,10 +15,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
+from bnstudio.editor.alignment import GRID
 from bnstudio.editor.marks import NO_MARKS
 from bnstudio.editor.selection import Selection
 from bnstudio.gui.canvas import gestures
-from bnstudio.gui.canvas.gestures import GRID, Gesture
+from bnstudio.gui.canvas.gestures import Gesture
 from bnstudio.gui.canvas.hits import Hit, hit_at
 from bnstudio.gui.canvas.tips import tip_for
 from bnstudio.gui.canvas.view import Canvas

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from bnstudio.editor import removal
+from bnstudio.editor.alignment import nudge, snapped
 from bnstudio.editor.marks import NO_MARKS, Arc, ArcMark, Marks, NodeMark, cycle_marks
 from bnstudio.editor.selection import Selection
 from bnstudio.errors import Error
@@ -20,7 +21,6 @@ from bnstudio.model.network import Network
 if TYPE_CHECKING:
     from bnstudio.gui.canvas.view import Canvas
 
-GRID = 20
 _NARROWEST_NOTE = 80
 
 
@@ -78,8 +78,7 @@ def moved(net: Network, selection: Selection, dx: float, dy: float) -> Network:
     """Groups carry their members along."""
     diagram = net.diagram
     names = {*selection.nodes, *(member for number in selection.groups for member in diagram.groups[number].members)}
-    places = ((name, diagram.positions.get(name, (0, 0))) for name in names)
-    net = edits.move_nodes(net, {name: (x + dx, y + dy) for name, (x, y) in places})
+    net = nudge(net, names, dx, dy)
     for number in selection.notes:
         x, y = diagram.notes[number].position
         net = edits.set_note(net, number, position=(x + dx, y + dy))
@@ -101,7 +100,7 @@ class Move(Gesture):
         shift = np.round((point - self.start).toTuple())
         if self.canvas.snap:
             anchor = np.array(net.diagram.positions.get(self.hit.node, (0, 0)))
-            shift = np.round((anchor + shift) / GRID) * GRID - anchor
+            shift = snapped(anchor + shift) - anchor
         self.result = moved(net, self.session.selection, *shift.tolist())
         self.canvas.preview(self.result)
 

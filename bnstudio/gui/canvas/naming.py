@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 
+from bnstudio.editor.alignment import GRID, snapped
 from bnstudio.editor.selection import Selection
-from bnstudio.gui.canvas.gestures import GRID
 from bnstudio.gui.canvas.inline_editor import InlineEditor
 from bnstudio.model import edits
 from bnstudio.model.node import Node
@@ -35,8 +35,7 @@ class Naming:
             object(),
             at or self._free_spot(),
         )
-        grid = GRID if self.canvas.snap else 1
-        place = round(at.x() / grid) * grid, round(at.y() / grid) * grid
+        place = snapped((at.x(), at.y()), GRID if self.canvas.snap else 1)
         if self.document.edit("Add node", edits.add_node, node, place, merge=step):
             self.session.select_nodes([node.name])
             self.edit(self.session.selection, step)

@@ -27,7 +27,7 @@ def tip_for(picture: Picture, hit: Hit) -> str:
         finding = net.evidence.get(node.name)
         heading = f"{node.title} ({node.name})" if node.title != node.name else node.name
         notes = node.notes[:_LONGEST_NOTES] + "…" * (len(node.notes) > _LONGEST_NOTES)
-        return "\n".join(filter(None, [heading, node.formula, finding and describe(node, finding), notes]))
+        return "\n".join(filter(None, [heading, node.formula, describe(node, finding) if finding else None, notes]))
     line = next(line for line in picture.state_lines(node.name) if line.state == hit.state)
     lines = [f"{node.title} = {line.state}"]
     if line.probability is not None and not picture.stale:

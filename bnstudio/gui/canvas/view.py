@@ -8,12 +8,13 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation,
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bnstudio.editor.alignment import GRID
 from bnstudio.editor.marks import Ball
 from bnstudio.editor.selection import Selection
 from bnstudio.gui import theme
 from bnstudio.gui.canvas import text
 from bnstudio.gui.canvas.camera import Camera
-from bnstudio.gui.canvas.gestures import GRID, Gesture
+from bnstudio.gui.canvas.gestures import Gesture
 from bnstudio.gui.canvas.hits import HANDLE_RADIUS, Hit, node_handles
 from bnstudio.gui.canvas.naming import Naming
 from bnstudio.gui.canvas.paint import paint_diagram

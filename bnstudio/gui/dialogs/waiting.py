@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import column
 from bnstudio.gui.widgets.task import TaskBar
+from bnstudio.gui.worker import Worker
 
 T = TypeVar("T")
 
@@ -19,10 +20,13 @@ def run_with_progress(
     work: Callable[[], T],
     done: Callable[[T], object],
     failed: Callable[[Exception], object] | None = None,
+    worker: Worker | None = None,
 ) -> None:
-    """By default a failure is told on the canvas."""
-    dialog = QDialog(parent, windowTitle=doing.rstrip("…"), minimumWidth=380)
-    task = TaskBar(session.jobs)
+    """By default it runs as one of the session's jobs, and a failure is told on the canvas."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(doing.rstrip("…"))
+    dialog.setMinimumWidth(380)
+    task = TaskBar(worker or session.jobs)
     dialog.setLayout(column(task, margin=16))
 
     def close() -> None:

@@ -15,7 +15,8 @@ class Panel(QWidget):
     """A subclass builds its widgets, names the signals that it follows with `watch`, and implements `refresh`."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="panel")
+        super().__init__()
+        self.setObjectName("panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.session = session
         self._timer = QTimer(self, singleShot=True, interval=0)

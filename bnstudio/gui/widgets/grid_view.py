@@ -78,9 +78,9 @@ class GridView(QTableView):
             self.setColumnWidth(column, min(metrics.horizontalAdvance(longest) + 24, _WIDEST_COLUMN))
 
     def copy(self, everything: bool = True) -> None:
-        picked = sorted(
-            {row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1)}
-        )
+        selection = self.selectionModel().selection()
+        spans = (selection.at(number) for number in range(selection.count()))
+        picked = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         rows = self.grid.rows if everything or len(picked) < 2 else [self.grid.rows[row] for row in picked]
         QGuiApplication.clipboard().setText(Grid(self.grid.headers, rows).tsv())
 

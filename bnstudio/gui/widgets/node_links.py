@@ -12,7 +12,8 @@ from bnstudio.gui.session import Session
 
 class NodeLinks(QLabel):
     def __init__(self, session: Session, name: str, most: int = 16) -> None:
-        super().__init__(wordWrap=True, minimumWidth=40)
+        super().__init__(wordWrap=True)
+        self.setMinimumWidth(40)
         self.session, self.most = session, most
         self.names: Sequence[str] = ()
         self._titles: list[str] = []

@@ -12,14 +12,16 @@ class Segments(QWidget):
     def __init__(self, *titles: str) -> None:
         super().__init__()
         self.group = QButtonGroup(self)
-        buttons = [QPushButton(title, checkable=True, autoDefault=False, objectName="segment") for title in titles]
+        buttons = [QPushButton(title, autoDefault=False) for title in titles]
         for number, each in enumerate(buttons):
+            each.setCheckable(True)
+            each.setObjectName("segment")
             each.setProperty("first", number == 0)
             each.setProperty("last", number == len(buttons) - 1)
             self.group.addButton(each, number)
         buttons[0].setChecked(True)
         self.setLayout(row(*buttons, spacing=0))
-        self.group.idToggled.connect(lambda number, on: on and self.changed.emit(number))
+        self.group.idToggled.connect(lambda number, on: self.changed.emit(number) if on else None)
 
     @property
     def index(self) -> int:

@@ -15,7 +15,9 @@ class Stepper(QWidget):
 
     def __init__(self, pause_ms: int = 1500) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=0, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(0)
+        self.slider.setPageStep(1)
         self.slider.setAccessibleName("Step")
         self.counter = label(role="hint", wrap=False)
         self.play_button = icon_button("play", "Play or pause", self.toggle)
