@@ -52,7 +52,8 @@ class _Bounds:
     def __init__(self, relaxed: Plan, branching: Sequence[int], arrays: Sequence[np.ndarray]) -> None:
         question, chosen = relaxed.question, set(branching)
         affected: set[int] = set()  # factors
-        settled, variables = [], []
+        settled: list[int] = []
+        variables: list[int] = []
         for made, bucket in enumerate(relaxed.buckets, len(question.scopes)):
             if bucket.operation == "multiply" or bucket.scope[0] in chosen or not affected.isdisjoint(bucket.inputs):
                 settled += [factor for factor in bucket.inputs if factor not in affected]

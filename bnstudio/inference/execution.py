@@ -6,7 +6,7 @@ worked out again on logarithms.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
@@ -87,7 +87,7 @@ def sum_at_once(question: Question) -> np.ndarray | None:
         return None
     if math.prod(question.sizes.values()) * len(question.scopes) > _UNPLANNED_OPERATIONS:
         return None
-    operands = chain.from_iterable(zip(question.arrays(), question.scopes, strict=True))
+    operands: Iterable[Any] = chain.from_iterable(zip(question.arrays(), question.scopes, strict=True))
     table = np.einsum(*operands, question.kept)
     total = np.add.reduce(table, None)
     return table / total if total > _TRUSTED else None

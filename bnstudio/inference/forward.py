@@ -15,7 +15,7 @@ Codes = Mapping[str, np.ndarray]  # each node's state index in every sample
 CODE = np.int16  # holds limits.MAX_STATES
 
 _COUNTED_STATES = 8
-_UNGUIDED = 0.02
+_UNGUIDED = 0.2
 
 
 def draw_rows(weights: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:

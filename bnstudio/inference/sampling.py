@@ -116,7 +116,9 @@ def approximate_beliefs(
     variance = ((1 - flat) ** 2 * squares[:-1] + flat**2 * (squares[-1] - squares[:-1]).clip(0)) / sums[-1] ** 2
     # When a few samples carry all the weight they agree with themselves, so their own variance cannot be trusted.
     cautious = (flat * effective + 1) / (effective + 2)
-    errors = np.sqrt(np.maximum(variance, cautious * (1 - cautious) / effective)).clip(max=0.5)
+    variance = np.maximum(variance, cautious * (1 - cautious) / effective)
+    # One more sample as heavy as the heaviest, whose weight is 1 here, could move any number by its share.
+    errors = np.sqrt(variance + sums[-1] ** -2).clip(max=0.5)
     for name, span in spans.items():
         if name in situation.findings.observed or span.stop - span.start == 1:
             errors[span] = 0
