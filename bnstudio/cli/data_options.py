@@ -1,6 +1,10 @@
 """Arguments and output that the commands on data tables share."""
 
-from collections.abc import Callable, Collection, Iterable
+import shutil
+import sys
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,6 +102,28 @@ def split_pair(text: str, sign: str, known: Collection[str], form: str) -> tuple
         raise click.UsageError(f"Write {form}, not '{text}'.")
     at = min(places, key=lambda at: (text[:at].strip() not in known, text[at - 1] in "<>"))
     return text[:at].strip(), text[at + 1 :].strip()
+
+
+@contextmanager
+def progress_line() -> Iterator[None]:
+    """On a terminal, keep one line of standard error up to date with the work."""
+
+    def show(what: str, fraction: float | None) -> None:
+        nonlocal shown_at
+        if time.monotonic() - shown_at > 0.2:
+            shown_at = time.monotonic()
+            line = what if fraction is None else f"{what} ({fraction:.0%})"
+            click.echo(f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", err=True, nl=False)
+
+    if not sys.stderr.isatty():
+        yield
+        return
+    shown_at = time.monotonic()
+    try:
+        with bn.Monitor(show):
+            yield
+    finally:
+        click.echo("\r\x1b[K", err=True, nl=False)
 
 
 def protect(data: str, output: str | None) -> None:

@@ -152,7 +152,7 @@ def _apply_fixed_nodes(net: Network, cells: records.Cells) -> dict[str, np.ndarr
 
 
 def _changeable_rows(work: Network, free: list[Node], parts: dict[str, tuple[str, ...]]) -> dict[str, np.ndarray]:
-    changeable = {}
+    changeable: dict[str, np.ndarray] = {}
     for node in free:
         ends = np.cumsum([work.nodes[part].row_count for part in parts[node.name]])
         changeable |= zip(parts[node.name], np.split(~_off_rows(node), ends[:-1]), strict=True)

@@ -229,7 +229,7 @@ def expected_names(net: Network) -> list[str]:
 def _match_columns(net: Network, table: DataTable, choices: ColumnChoices) -> tuple[dict[str, str], dict[str, str]]:
     column_of = {name: column for column, name in choices.items() if name is not None}
     free = {name: column.header for name, column in table.columns.items() if column.header and name not in choices}
-    doubts = {}
+    doubts: dict[str, str] = {}
     rules: tuple[tuple[Callable[[Node], str], Callable[[str], str]], ...] = (
         (lambda node: node.name, str),
         (lambda node: node.label, str),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from bnstudio.display import Grid, Tabular, counted, listed
+from bnstudio.display import Cell, Grid, Tabular, counted, listed
 from bnstudio.errors import DataError, TooLarge, did_you_mean
 
 MAX_DATA_BYTES = 512 * 2**20  # of a file, after unzipping
@@ -137,7 +137,9 @@ class DataTable(Tabular):
 
     def grid(self, most: int = 10) -> Grid:
         shown = range(min(most, len(self)))
-        rows = [(int(self.row_numbers[row]), *(c.text(row) for c in self.columns.values())) for row in shown]
+        rows: list[list[Cell]] = [
+            [int(self.row_numbers[row]), *(column.text(row) for column in self.columns.values())] for row in shown
+        ]
         return Grid(("row", *self.columns), rows, f"{counted(len(self), 'row')} in {self.source}")
 
 

@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 import bnstudio as bn
-from bnstudio.cli.data_options import fit_options, given, mapping_options, print_fit, protect, take_mapping
+from bnstudio.cli.data_options import (
+    fit_options,
+    given,
+    mapping_options,
+    print_fit,
+    progress_line,
+    protect,
+    take_mapping,
+)
 from bnstudio.cli.options import json_option, load_model, tell
 
 
@@ -27,8 +35,9 @@ def command(
     """
     protect(data, output)
     net = load_model(file)
-    mapping = take_mapping(net, data, options)
-    report = bn.fit_report(net, mapping, keep=keep, **given(options))
+    with progress_line():
+        mapping = take_mapping(net, data, options)
+        report = bn.fit_report(net, mapping, keep=keep, **given(options))
     if output:
         tell(bn.save(report.network, output))
     print_fit(report, as_json, details)

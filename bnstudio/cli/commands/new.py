@@ -46,17 +46,18 @@ def command(
     data_options.protect(data, output)
     cuts = {column.strip(): how for column, _, how in (text.rpartition("=") for text in cut)}
     default_cut = cuts.pop("", None)
-    table = data_options.take_table(data, [*filter(None, [target]), *use, *cuts], options)
-    values = data_options.take_values(table.columns, options)
-    report = new_network_report(
-        table,
-        target,
-        columns=use or None,
-        cuts=cuts,
-        default_cut=default_cut,
-        values=values,
-        **data_options.given(options),
-    )
+    with data_options.progress_line():
+        table = data_options.take_table(data, [*filter(None, [target]), *use, *cuts], options)
+        values = data_options.take_values(table.columns, options)
+        report = new_network_report(
+            table,
+            target,
+            columns=use or None,
+            cuts=cuts,
+            default_cut=default_cut,
+            values=values,
+            **data_options.given(options),
+        )
     if output:
         tell(bn.save(with_positions(report.network), output))
     data_options.print_fit(report, as_json, details)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from bnstudio.cli.data_options import mapping_options, protect, take_mapping, write_table
+from bnstudio.cli.data_options import mapping_options, progress_line, protect, take_mapping, write_table
 from bnstudio.cli.options import json_option, load_model, tell
 
 
@@ -28,6 +28,7 @@ def command(file: str, data: str, targets: tuple[str, ...], output: str | None, 
     if output:
         table_format(output)
     net = load_model(file)
-    prediction = predict_report(net, take_mapping(net, data, options), targets)
+    with progress_line():
+        prediction = predict_report(net, take_mapping(net, data, options), targets)
     write_table(prediction.frame(), output, as_json)
     tell(prediction.notices)

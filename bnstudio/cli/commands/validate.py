@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import bnstudio as bn
-from bnstudio.cli.data_options import fit_options, given, mapping_options, take_mapping
+from bnstudio.cli.data_options import fit_options, given, mapping_options, progress_line, take_mapping
 from bnstudio.cli.options import json_option, load_model, print_json, tell
 
 if TYPE_CHECKING:
@@ -30,13 +30,14 @@ def command(
     ROC and calibration curves.
     """
     net = load_model(file)
-    mapping = take_mapping(net, data, options)
-    if folds:
-        result = bn.cross_validate(net, mapping, target, folds, keep=keep, **given(options))
-    elif keep or given(options):
-        raise click.UsageError("The options for fitting need --folds: without it, nothing is fitted.")
-    else:
-        result = bn.evaluate(net, mapping, target)
+    with progress_line():
+        mapping = take_mapping(net, data, options)
+        if folds:
+            result = bn.cross_validate(net, mapping, target, folds, keep=keep, **given(options))
+        elif keep or given(options):
+            raise click.UsageError("The options for fitting need --folds: without it, nothing is fitted.")
+        else:
+            result = bn.evaluate(net, mapping, target)
     tell(result.notices)
     if as_json:
         print_json(_as_dict(result))
