@@ -1,0 +1,199 @@
+"""`Engine`: a network compiled once into a junction tree, for all its beliefs under findings that keep changing."""
+
+import math
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bnstudio.errors import DataError, ImpossibleEvidence, ModelError, TooLarge
+from bnstudio.inference.factors import factorize, is_chained
+from bnstudio.inference.junction.noisy import parameter_gradient
+from bnstudio.inference.junction.pruning import PLANNING_COST, pruned_beliefs, pruned_tree
+from bnstudio.inference.junction.solver import Solver
+from bnstudio.inference.junction.tree import plan_tree
+from bnstudio.inference.junction.workspace import Readout
+from bnstudio.inference.maximization import map_query
+from bnstudio.inference.results import Beliefs, Explanation
+from bnstudio.model.distributions import NoisyMax
+from bnstudio.model.evidence import Resolved, intervened, resolve
+from bnstudio.model.findings import Evidence
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.model.problems import require_finished
+
+_NO_FINDINGS = Resolved({}, {}, {})
+_SLOW_TREE = 10  # a tree is slow if a pass costs this many times its planning
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """The answers for many rows of observations. An impossible row has -inf, beliefs of 0, and adds no counts."""
+
+    log_evidence: np.ndarray  # (rows,)
+    beliefs: dict[str, np.ndarray]  # (rows, states) for each target
+    counts: dict[str, np.ndarray]  # for each family, the weighted sum of its posteriors, as (table rows, states)
+
+
+class Engine:
+    """Exact inference that reuses all it can from one question to the next. Several threads may share one.
+
+    Where the whole tree would not fit in memory, each question gets trees of its own for the nodes that matter to it.
+    """
+
+    def __init__(self, net: Network) -> None:
+        require_finished(net)
+        self.net = net
+        self._whole: Solver | None
+        try:
+            self._whole = Solver(plan_tree(factorize(net)))
+        except TooLarge:
+            self._whole = None
+
+    def updated(self, net: Network) -> "Engine":
+        """An engine for an edited network. If only numbers changed, it shares this one's tree and messages."""
+        old, new = self.net.nodes.values(), net.nodes.values()
+        if net.dag is not self.net.dag and list(net.dag.parents.items()) != list(self.net.dag.parents.items()):
+            return Engine(net)
+        for node in compress(new, map(operator.is_not, old, new)):
+            if len(node.bad_rows) or _shape(node) != _shape(self.net.nodes[node.name]):
+                return Engine(net)
+        engine = object.__new__(Engine)
+        engine.net, engine._whole = net, self._whole
+        return engine
+
+    def beliefs(self, evidence: Evidence | None = None, targets: Iterable[str] | None = None) -> Beliefs:
+        """The posterior of each target, or of every node. Raises `TooLarge` unless all of them are affordable."""
+        return self._beliefs(evidence, None if targets is None else self.net.checked_names(targets), False)[0]
+
+    def affordable_beliefs(self, evidence: Evidence | None = None) -> tuple[Beliefs, TooLarge | None]:
+        """The beliefs that can be had exactly within the memory limit, and why any others cannot."""
+        return self._beliefs(evidence, None, True)
+
+    def log_evidence(self, evidence: Evidence | None = None) -> float:
+        """ln P(e), which is -inf for impossible findings."""
+        findings = resolve(self.net, evidence)
+        net, solver = self._solver_for(findings, ())
+        return _exact_if_certain(findings, solver.answer(net.nodes, findings, solver.nothing).log_evidence.item())
+
+    def mpe(self, evidence: Evidence | None = None) -> Explanation:
+        """The most probable states of all unobserved nodes together."""
+        solver, nodes = self._whole, self.net.nodes
+        # The auxiliary variables of a noisy-MAX chain must be summed out first, which this tree's order does not do.
+        if solver is None or len(solver.tree.factors.sizes) > len(nodes):
+            return map_query(self.net, None, evidence)
+        findings = resolve(self.net, evidence)
+        log_evidence = _possible(findings, solver.answer(nodes, findings, solver.nothing).log_evidence.item())
+        states, log_joint = solver.most_probable(nodes, findings)
+        best = zip(nodes.items(), states, strict=False)
+        assignment = {name: node.states[state] for (name, node), state in best if name not in findings.observed}
+        return Explanation(assignment, log_joint, log_evidence)
+
+    def family_beliefs(self, evidence: Evidence | None = None) -> dict[str, np.ndarray]:
+        """P(parents, node | e) as (rows, states). A noisy-MAX node that is too wide to expand is left out."""
+        names = [name for name, node in self.net.nodes.items() if not is_chained(node)]
+        return self._by_family(*self._families(resolve(self.net, evidence), names, False))
+
+    def gradient(self, evidence: Evidence | None = None) -> dict[str, np.ndarray]:
+        """d ln P(e) / d entry, each entry varying alone, in the shape of a node's `rows` or noisy-MAX `parameters`."""
+        findings = resolve(self.net, evidence)
+        readout, numbers = self._families(findings, self.net.nodes, True)
+        for name in findings.interventions:
+            numbers[readout.family_spans[name]] = 0
+        gradient = self._by_family(readout, numbers)
+        for name, node in self.net.nodes.items():
+            if isinstance(node.distribution, NoisyMax):
+                gradient[name] = parameter_gradient(node.distribution, is_chained(node), gradient[name].ravel())
+        return gradient
+
+    def batch(
+        self,
+        codes: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        targets: Iterable[str] = (),
+        families: Iterable[str] = (),
+    ) -> Batch:
+        """Many rows in one compiled loop. `codes` has a column of state indices for each node, with -1 for a blank."""
+        net, targets, families = self.net, self.net.checked_names(targets), self.net.checked_names(families)
+        codes, weights = _checked_rows(net, np.asarray(codes), weights)
+        if wide := [name for name in families if is_chained(net.nodes[name])]:
+            raise ModelError(f"The noisy-MAX node '{wide[0]}' has too many parents for its rows to be counted.")
+        solver = self._whole
+        if solver is None:
+            seen = codes >= 0
+            always = Resolved(dict.fromkeys(compress(net.nodes, seen.all(axis=0) & bool(len(seen))), 0), {}, {})
+            solver = Solver(pruned_tree(net, always, [*targets, *families, *compress(net.nodes, seen.any(axis=0))]))
+            codes = np.ascontiguousarray(codes[:, [name in solver.tree.factors.index for name in net.nodes]])
+        readout = solver.readout(targets, families)
+        log_evidence, beliefs, counts = solver.answer_rows(net.nodes, _NO_FINDINGS, readout, codes, weights)
+        by_target = {name: beliefs[:, span] for name, span in readout.spans.items()}
+        return Batch(log_evidence, by_target, self._by_family(readout, counts))
+
+    def _beliefs(
+        self, evidence: Evidence | None, targets: tuple[str, ...] | None, partial: bool
+    ) -> tuple[Beliefs, TooLarge | None]:
+        net, solver = self.net, self._whole
+        if solver is None or solver.tree.cost > _SLOW_TREE * PLANNING_COST * len(net.nodes):
+            budget = solver.tree.cost if solver else math.inf
+            if pruned := pruned_beliefs(
+                net, evidence, tuple(net.nodes) if targets is None else targets, partial, budget
+            ):
+                return pruned
+            assert solver is not None  # an infinite budget is always met
+        findings = resolve(net, evidence)
+        readout = solver.everything if targets is None else solver.readout(targets)
+        log_evidence, beliefs, _ = solver.answer(net.nodes, findings, readout)
+        return Beliefs(net, beliefs[0], readout.spans, _possible(findings, log_evidence.item())), None
+
+    def _solver_for(self, findings: Resolved, targets: Iterable[str], cut: bool = True) -> tuple[Network, Solver]:
+        if self._whole:
+            return self.net, self._whole
+        net = intervened(self.net, findings) if cut else self.net
+        return net, Solver(pruned_tree(net, findings, targets))
+
+    def _families(self, findings: Resolved, names: Iterable[str], derivative: bool) -> tuple[Readout, np.ndarray]:
+        _, solver = self._solver_for(findings, names, cut=False)
+        readout = solver.readout((), names, derivative)
+        log_evidence, _, numbers = solver.answer(self.net.nodes, findings, readout)
+        _possible(findings, log_evidence.item())
+        return readout, numbers
+
+    def _by_family(self, readout: Readout, numbers: np.ndarray) -> dict[str, np.ndarray]:
+        nodes = self.net.nodes
+        return {name: numbers[span].reshape(-1, len(nodes[name].states)) for name, span in readout.family_spans.items()}
+
+
+def _shape(node: Node) -> tuple[int, bool]:
+    """All that a tree needs to know of a node, apart from its parents."""
+    return len(node.states), is_chained(node)
+
+
+def _exact_if_certain(findings: Resolved, log_evidence: float) -> float:
+    """Without any observation P(e) is 1, and rounding must not say otherwise."""
+    if findings.likelihoods:
+        return log_evidence
+    return min(log_evidence, 0.0) if len(findings.observed) > len(findings.interventions) else 0.0
+
+
+def _possible(findings: Resolved, log_evidence: float) -> float:
+    if log_evidence == -math.inf:
+        raise ImpossibleEvidence
+    return _exact_if_certain(findings, log_evidence)
+
+
+def _checked_rows(net: Network, codes: np.ndarray, weights: ArrayLike | None) -> tuple[np.ndarray, np.ndarray]:
+    """The kernels trust their input."""
+    if codes.ndim != 2 or codes.shape[1] != len(net.nodes) or codes.dtype.kind not in "iu":
+        raise DataError(f"Give the rows as whole numbers, in {len(net.nodes)} columns: one for each node.")
+    lowest, highest = codes.min(axis=0, initial=0).tolist(), codes.max(axis=0, initial=0).tolist()
+    for node, low, high in zip(net.nodes.values(), lowest, highest, strict=True):
+        if low < -1 or high >= len(node.states):
+            raise DataError(f"'{node.name}' has no state number {low if low < -1 else high}.")
+    numbers = np.ones(len(codes)) if weights is None else np.array(weights, np.float64)
+    if numbers.shape != (len(codes),):
+        raise DataError("Give one weight for each row.")
+    return np.require(codes, np.int32, "CW"), numbers

@@ -1,0 +1,1 @@
+"""The compiled junction tree behind `Engine`. docs/engine.md explains how its parts fit together."""

@@ -1,0 +1,75 @@
+"""How hot loops are compiled by numba, and where the machine code is kept between runs.
+
+Compiled functions release the GIL and never allocate: their callers hand them every array. That spares them numba's
+reference counting, which would cost more than the arithmetic on a small network.
+"""
+
+import os
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from bnstudio import progress
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+COMPILING = "Compiling the engine, which happens only once"
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Sums may be reordered into vector lanes, while infinities keep their meaning.
+_VECTOR_MATH = {"reassoc", "contract"}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls, on first use, and keep the result on disk."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    # numba reads this setting once for each function; the user's own functions must not be affected.
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename).parent)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        pass  # Nowhere to write, so each run compiles anew.
+    finally:
+        numba.config.CACHE_DIR = usual
+    return cast(F, compiled)
+
+
+def inner(function: F) -> F:
+    """A function that only compiled code calls."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, fastmath=_VECTOR_MATH, **_OPTIONS)(function))
+
+
+@cache
+def _cache_folder(sources: Path) -> str:
+    """Named after all the sources beside a kernel, since numba does not notice changes to the files that it calls."""
+    code = (path.read_bytes() for path in sorted(sources.glob("*.py")))
+    checksum = zlib.crc32(b"".join(text for text in code if b"bnstudio.jit" in text))
+    if numba.config.CACHE_DIR:
+        base = Path(numba.config.CACHE_DIR)
+    elif os.access(sources, os.W_OK):
+        base = sources / "__pycache__"
+    else:
+        import platformdirs
+
+        base = platformdirs.user_cache_path("bnstudio")
+    return str(base / f"kernels-{checksum:08x}")
+
+
+class _Announcer(event.Listener):
+    """Tells the compiling thread's monitor why it has to wait."""
+
+    def on_start(self, started: Any) -> None:
+        monitor = progress.current()
+        # Not `progress.report`: a cancelled compile would only have to start again.
+        if monitor.on_progress and started.data["dispatcher"].py_func.__module__.startswith("bnstudio."):
+            monitor.on_progress(COMPILING, None)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
