@@ -1,10 +1,12 @@
 """All that the parts of one window share. They talk through it, and never to each other."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from bnstudio.editor.asking import Asking
 from bnstudio.editor.marks import Tone, finding_marks, target_marks, unfinished_marks
 from bnstudio.editor.selection import Selection, renamed_nodes, surviving, toggled
 from bnstudio.gui.checks import Checks
@@ -29,6 +31,7 @@ class Session(QObject):
     selection_changed = Signal()
     targets_changed = Signal()
     assumed_changed = Signal()
+    asking_changed = Signal()
     window_requested = Signal(object)  # a network to open in a window of its own
     noticed = Signal(Notice)
     reveal_requested = Signal(tuple)  # names of nodes for the canvas to bring into view
@@ -45,6 +48,7 @@ class Session(QObject):
         self.selection = Selection()
         self.targets: tuple[str, ...] = ()  # what the user is asking about, in every panel
         self.assumed: tuple[str, ...] = ()  # what Bayes-Ball treats as observed, with no state chosen
+        self.asking = Asking()
         # First to hear of a change, so that no view sees a name that is gone.
         self.document.changed.connect(self._follow)
         self.live = LiveBeliefs(self.document, self)
@@ -87,6 +91,12 @@ class Session(QObject):
         self.assumed = surviving(dict.fromkeys(names), self.net, {})
         self.assumed_changed.emit()
 
+    def ask(self, **changes: Any) -> None:
+        """Change fields of `asking`."""
+        if (asking := replace(self.asking, **changes)) != self.asking:
+            self.asking = asking
+            self.asking_changed.emit()
+
     def go_to_cell(self, name: str, row: int = 0, column: int = 0) -> None:
         self.select_nodes([name], reveal=True)
         self.panel_requested.emit("table")
@@ -108,8 +118,10 @@ class Session(QObject):
         before = self.selection, self.targets
         if self.document.opening:
             self.selection, self.targets, self.assumed = Selection(), (), ()
+            self.asking = replace(self.asking, own=(), strategy="auto", prune=True)
         else:
             renamed = renamed_nodes(old, new)
+            self.asking = replace(self.asking, own=tuple(renamed.get(name, name) for name in self.asking.own))
             self.selection = self.selection.following(old, new, renamed)
             self.targets, self.assumed = (surviving(names, new, renamed) for names in (self.targets, self.assumed))
         if old.nodes is not new.nodes:

@@ -11,7 +11,7 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 
 _BAD_ROWS_LISTED = 20  # for each node; one more entry counts the rest
-_FLAG_WORDS = {
+FLAG_WORDS = {
     Flag.UNFILLED: "never filled in",
     Flag.INVENTED: "made up by an edit and not yet reviewed",
     Flag.NO_DATA: "left unchanged by a fit, for want of data",
@@ -45,11 +45,11 @@ def node_problems(node: Node) -> list[Problem]:
     flags, bad = node.distribution.flags, node.bad_rows
     if flags is None and not len(bad):
         return []
-    found = [Problem(node.name, row, _bad_row_message(node, row), True) for row in bad[:_BAD_ROWS_LISTED].tolist()]
+    found = [Problem(node.name, row, bad_row_message(node, row), True) for row in bad[:_BAD_ROWS_LISTED].tolist()]
     if len(bad) > _BAD_ROWS_LISTED:
         message = f"{counted(len(bad) - _BAD_ROWS_LISTED, 'more bad row')}."
         found.append(Problem(node.name, int(bad[_BAD_ROWS_LISTED]), message, True))
-    for flag, words in _FLAG_WORDS.items():
+    for flag, words in FLAG_WORDS.items():
         if flags is not None and len(rows := np.flatnonzero(flags == flag)):
             if len(rows) == len(flags):
                 subject = "the table was"
@@ -64,7 +64,7 @@ def _row_name(node: Node, row: int) -> str:
     return f"row {row + 1} ({condition})" if condition else f"row {row + 1}"
 
 
-def _bad_row_message(node: Node, row: int) -> str:
+def bad_row_message(node: Node, row: int) -> str:
     numbers = (node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows)[row]
     if not np.isfinite(numbers).all():
         fault = "has a cell that is not a number"

@@ -35,7 +35,9 @@ def copy(w: Workspace) -> None:
     from bnstudio.editor import clipboard
 
     content = QMimeData()
-    content.setData(clipboard.MIME_TYPE, clipboard.copy(w.net, w.picked, w.session.selection.notes, w.session.live.prior))
+    content.setData(
+        clipboard.MIME_TYPE, clipboard.copy(w.net, w.picked, w.session.selection.notes, w.session.live.prior)
+    )
     content.setText("\n".join(w.picked))
     QGuiApplication.clipboard().setMimeData(content)
 

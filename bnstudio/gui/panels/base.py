@@ -49,6 +49,12 @@ class Panel(QWidget):
     def raise_marks(self) -> None:
         self.session.overlays.raise_layer(id(self))
 
+    def adopt_selection(self) -> None:
+        """With no target yet, the node that the user picks becomes it."""
+        picked = self.session.selection.nodes
+        if self.isVisible() and not self.session.targets and len(picked) == 1:
+            self.session.set_targets(picked)
+
     def set_scrolling_layout(self, layout: QLayout) -> None:
         page = boxed(layout)
         page.setObjectName("page")

@@ -51,6 +51,7 @@ class GridView(QTableView):
     def __init__(self, name: str, model: GridModel | None = None) -> None:
         super().__init__()
         self.grid_model = model or GridModel()
+        self.wanted_width = 0  # of all the columns together
         self.grid_model.setParent(self)
         self.setModel(self.grid_model)
         self.setAccessibleName(name)
@@ -72,10 +73,11 @@ class GridView(QTableView):
         self.grid_model.endResetModel()
         # Qt's own measuring asks Python for every role of every cell, which takes ten times as long.
         rows = [grid.rows[index] for index in range(min(len(grid.rows), _MEASURED_ROWS))]
-        metrics = self.fontMetrics()
+        metrics, self.wanted_width = self.fontMetrics(), 0
         for column, header in enumerate(grid.headers):
             longest = max([header, *(cell_text(row[column]) for row in rows)], key=len)
-            self.setColumnWidth(column, min(metrics.horizontalAdvance(longest) + 24, _WIDEST_COLUMN))
+            self.setColumnWidth(column, width := min(metrics.horizontalAdvance(longest) + 22, _WIDEST_COLUMN))
+            self.wanted_width += width
 
     def copy(self, everything: bool = True) -> None:
         selection = self.selectionModel().selection()

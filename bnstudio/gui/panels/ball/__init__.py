@@ -45,11 +45,11 @@ class BallPanel(Panel):
         self.watch(self.sets.changed, self.watch_view.changed, self.independence.changed)
         for signal in (self.views.changed, self.watch_view.changed, self.independence.changed):
             signal.connect(self.raise_marks)
-        session.selection_changed.connect(self._adopt_selection)
+        session.selection_changed.connect(self.adopt_selection)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._adopt_selection()
+        self.adopt_selection()
 
     def refresh(self) -> None:
         session, view = self.session, (self.sets, self.watch_view, self.independence)[self.views.index]
@@ -78,7 +78,6 @@ class BallPanel(Panel):
             self._asked, self.result = (targets, observed), bayes_ball(net, targets, observed)
         return self.result
 
-    def _adopt_selection(self) -> None:
-        picked = self.session.selection.nodes
-        if self.isVisible() and self.views.index < 2 and not self.session.targets and len(picked) == 1:
-            self.session.set_targets(picked)
+    def adopt_selection(self) -> None:
+        if self.views.index < 2:  # the independence check has sets of its own
+            super().adopt_selection()
