@@ -4,10 +4,10 @@ import shutil
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
 import bnstudio as bn
 from bnstudio.files import bundled
@@ -16,6 +16,18 @@ from tests.gui.driver import LEFT, NO_KEYS, Driver
 from tests.gui.file_dialogs import answer, choose_file, file_name_box, showing
 
 ASIA = bundled("samples/asia.json")
+AMBIGUOUS_UAI = """BAYES
+3
+2 2 2
+3
+1 0 # A
+1 1 # B
+3 0 1 2 # C
+
+2 0.5 0.5
+2 0.5 0.5
+8 0.1 0.9 0.2 0.8 0.3 0.7 0.4 0.6
+"""
 BIF = """network rain {}
 variable Rain { type discrete [2] { yes, no }; }
 variable Wet { type discrete [2] { yes, no }; }
@@ -52,8 +64,7 @@ def hold(worker):
 def drop(ui, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(ui.window, kind(QPoint(200, 200), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+    ui.window.dropEvent(QDropEvent(QPointF(200, 200), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
     ui.settle()
 
 
@@ -243,3 +254,14 @@ def test_a_bad_file_names_its_fault_and_costs_nothing(ui, model, tmp_path):
     open_file(ui, model)
     assert "No such file" in answer(ui, "Close")
     assert (ui.net.notes, recent.paths()) == ("mine", [])
+
+
+def test_an_ambiguous_uai_file_asks_for_its_order(ui, tmp_path):
+    path = tmp_path / "gum.uai"
+    path.write_text(AMBIGUOUS_UAI)
+    open_file(ui, path)
+    answer(ui, "aGrUM or pyAgrum")
+    assert ui.net.nodes["2"].table[1, 0].tolist() == [0.2, 0.8]
+    open_file(ui, path)
+    answer(ui, "Another program")
+    assert ui.net.nodes["2"].table[1, 0].tolist() == [0.3, 0.7]

@@ -13,6 +13,7 @@ from bnstudio.gui.dialogs.choose_file import choose_to_read, name_filter
 from bnstudio.gui.dialogs.waiting import run_with_progress
 from bnstudio.gui.session import Session
 from bnstudio.gui.storage import recent
+from bnstudio.gui.storage.autosave import Autosave
 from bnstudio.gui.storage.notices import tell_notices
 from bnstudio.gui.storage.samples import is_sample
 from bnstudio.gui.storage.saving import Saver, Stamp, Then, nothing, stamp_of
@@ -35,6 +36,8 @@ class Storage(QObject):
         self.window, self.session, self.document = window, session, session.document
         self.saver = Saver(window, session)
         self.saver.reload_requested.connect(self.reload)
+        self.autosave = Autosave(session, self)
+        self._stamp_told: Stamp = None
         self._released = False  # the user has agreed to close
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusWindowChanged.connect(self._look_at_file)
@@ -73,7 +76,10 @@ class Storage(QObject):
     def may_close(self) -> bool:
         """If not yet, the window is closed later, when it is safe."""
         self.commit_typing()
+        if not self.document.modified:
+            self.session.disk.cancel(self.autosave)  # nothing to wait for: its file is removed below
         if self._released or not (self.document.modified or self.session.disk.busy):
+            self.autosave.close()
             return True
         self.close()
         return False
@@ -115,7 +121,9 @@ class Storage(QObject):
             self.open_ended.emit()
 
         work, failed = partial(_read, path, uai_order), partial(self._explain, path)
-        run_with_progress(self.window, self.session, f"Opening {path.name}…", work, done, failed)
+        # Not behind a long fit; but else not on the disk worker, where a read that hangs would hold up saving.
+        worker = self.session.disk if self.session.jobs.busy else self.session.jobs
+        run_with_progress(self.window, self.session, f"Opening {path.name}…", work, done, failed, worker)
 
     def reload(self) -> None:
         if self.document.path:
@@ -164,8 +172,6 @@ class Storage(QObject):
                 self.session.tell(f"Another program has changed {path.name}.", "amber", ("Open it again", self.reload))
 
         self.session.analyses.submit(id(self), partial(stamp_of, path), compare)
-
-    _stamp_told: Stamp = None
 
 
 def _read(path: Path, uai_order: io.UaiOrder | None) -> _Opened:

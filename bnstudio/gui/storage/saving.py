@@ -53,7 +53,7 @@ class Saver(QObject):
     def save(self, then: Then = nothing) -> None:
         if self._writing:  # the path and the stamp are about to change
             self.after_writes(partial(self.save, then), key="save again")
-        elif self.document.path is None:
+        elif self.document.path is None or self.stamp is None:  # recovered work may be older than its file
             self.save_as(then)
         else:
             self.save_to(self.document.path, then, expected=self.stamp)
