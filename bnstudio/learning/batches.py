@@ -1,39 +1,34 @@
-"""Runs many records through the junction tree's kernel, a block at a time, on two threads."""
+"""Runs many records through the engine a block at a time, with progress, and on two threads where that pays."""
 
-import copy
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 import numpy as np
 
-from bnstudio import progress
+from bnstudio import limits, progress
+from bnstudio.errors import TooLarge
+from bnstudio.inference.engine import Batch, Engine
 from bnstudio.inference.factors import factorize
-from bnstudio.inference.junction.records import LOG_SUM, SUM_PRODUCT
 from bnstudio.inference.junction.tree import plan_tree
-from bnstudio.inference.junction.workspace import Workspace
-from bnstudio.model.evidence import resolve
+from bnstudio.learning.relay import relay
 from bnstudio.model.network import Network
-from bnstudio.model.problems import require_finished
 
 _THREADS = 2
-_MOST_CELLS_FOR_THREADS = 20_000_000  # each thread has messages of its own
-_BLOCK_WORK = 20_000_000  # in message cells
-_WORK_OF_A_VERTEX = 200
+_BLOCK_CELLS = 200_000
+_LEAST_BLOCK_ROWS = 250
 
 
 class Batches:
     """Records have a state index or -1 for each of the network's nodes. An impossible one has ln P(e) = -inf."""
 
-    def __init__(self, net: Network) -> None:
-        require_finished(net)
-        self.net, self._tree = net, plan_tree(factorize(net))
+    def __init__(self, net: Network, record_count: int) -> None:
+        threads = _THREADS if record_count > _LEAST_BLOCK_ROWS and _has_room_for_threads(net) else 1
+        self.net, self._engines = net, [Engine(net) for _ in range(threads)]
 
-    def updated(self, net: Network) -> "Batches":
-        """For the same structure with other numbers."""
-        other = copy.copy(self)
-        other.net = net
-        return other
+    def update(self, net: Network) -> None:
+        """Go on with other numbers."""
+        self.net, self._engines = net, [engine.updated(net) for engine in self._engines]
 
     def log_evidence(self, records: np.ndarray, what: str) -> np.ndarray:
         return self.posteriors(records, (), what)[1]
@@ -42,64 +37,53 @@ class Batches:
         self, records: np.ndarray, targets: Sequence[str], what: str
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
         """Each target's (records, states), and each record's ln P(e)."""
-        ends = np.cumsum([0, *(len(self.net.nodes[name].states) for name in targets)])
-        places = np.full(self._tree.leaf_count, -1)
-        places[[self._tree.factors.index[name] for name in targets]] = ends[:-1]
-        beliefs = np.zeros((len(records), ends[-1]))
-        _, log_evidence = self._run(records, np.ones(len(records)), places, beliefs, 0, what)
-        return dict(zip(targets, np.split(beliefs, ends[1:], axis=1), strict=False)), log_evidence
+        blocks = list(self._blocks(records, np.ones(len(records)), targets, (), what))
+        beliefs = {name: np.concatenate([block.beliefs[name] for block in blocks]) for name in targets}
+        return beliefs, np.concatenate([block.log_evidence for block in blocks])
 
     def expected_counts(
-        self, records: np.ndarray, weights: np.ndarray, what: str
+        self, records: np.ndarray, weights: np.ndarray, families: Sequence[str], what: str
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """Each chance node's (rows, states), summed over the possible records, and each record's ln P(e)."""
-        starts = self._tree.table_starts
-        leaves = {name: leaf for name, leaf in self._tree.first_leaves.items() if self.net.nodes[name].kind == "chance"}
-        places = np.full(self._tree.leaf_count, -1)
-        places[list(leaves.values())] = [starts[leaf] for leaf in leaves.values()]
-        flat, log_evidence = self._run(records, weights, places, np.zeros((len(records), 0)), starts[-1], what)
-        return {
-            name: flat[starts[leaf] : starts[leaf + 1]].reshape(self.net.nodes[name].rows.shape)
-            for name, leaf in leaves.items()
-        }, log_evidence
+        """Each family's (rows, states), summed over the possible records, and each record's ln P(e)."""
+        counts, log_evidence = {name: np.zeros(self.net.nodes[name].rows.shape) for name in families}, []
+        for block in self._blocks(records, weights, (), families, what):
+            log_evidence.append(block.log_evidence)
+            for name, total in counts.items():
+                total += block.counts[name]
+        return counts, np.concatenate(log_evidence)
 
-    def _run(
-        self, records: np.ndarray, weights: np.ndarray, places: np.ndarray, beliefs: np.ndarray, cells: int, what: str
-    ) -> tuple[np.ndarray, np.ndarray]:
-        tree, monitor, own = self._tree, progress.current(), threading.local()
-        size = int(_BLOCK_WORK / (tree.cost + _WORK_OF_A_VERTEX * len(tree.vertices))) + 1
-        log_evidence = np.empty(len(records))
+    def _blocks(
+        self, records: np.ndarray, weights: np.ndarray, targets: Sequence[str], families: Sequence[str], what: str
+    ) -> Iterator[Batch]:
+        """In order, and cut the same way for any number of threads, so that sums over them never vary."""
+        size = max(min(_BLOCK_CELLS // len(self.net.nodes), len(records) // _THREADS + 1), _LEAST_BLOCK_ROWS)
+        monitor, idle = progress.current(), SimpleQueue[Engine]()
+        for engine in self._engines:
+            idle.put(engine)
 
-        def workspace(mode: int) -> Workspace:
-            spaces = vars(own)
-            if str(mode) not in spaces:
-                spaces[str(mode)] = Workspace(tree, mode)
-                spaces[str(mode)].load(self.net.nodes, resolve(self.net, None))
-            return spaces[str(mode)]
+        def answer(start: int) -> Batch:
+            """Runs on a thread of the pool, which heeds Cancel and leaves the reports to the caller's thread."""
+            rows, engine = slice(start, start + size), idle.get()
+            try:
+                with relay(monitor, None):
+                    return engine.batch(records[rows], weights[rows], targets=targets, families=families)
+            finally:
+                idle.put(engine)
 
-        def block(start: int) -> np.ndarray:
-            """Runs on a thread of the pool, and writes only its own rows."""
-            rows, families = slice(start, start + size), np.zeros(cells)
-            codes = np.ascontiguousarray(records[rows], np.int32)
-            silent = progress.Monitor()
-            silent.flag = monitor.flag
-            with silent:
-                logs = workspace(SUM_PRODUCT).propagate(codes, weights[rows], places, False, beliefs[rows], families)
-                if (lost := np.isnan(logs)).any():  # to underflow
-                    again = beliefs[rows][lost]
-                    logs[lost] = workspace(LOG_SUM).propagate(
-                        codes[lost], weights[rows][lost], places, False, again, families
-                    )
-                    beliefs[rows][lost] = again
-            log_evidence[rows] = logs
-            return families
-
-        total, starts = np.zeros(cells), range(0, len(records), size)
-        pool = ThreadPoolExecutor(_THREADS if tree.message_cells < _MOST_CELLS_FOR_THREADS else 1)
+        starts = range(0, max(len(records), 1), size)
+        pool = ThreadPoolExecutor(len(self._engines))
         try:
-            for start, families in zip(starts, pool.map(block, starts), strict=True):
-                total += families  # in the order of the blocks, so that the sum is the same in every run
-                progress.report(what, start / len(records))
+            progress.report(what, 0)
+            for done, block in enumerate(pool.map(answer, starts), 1):
+                progress.report(what, done / len(starts))
+                yield block
         finally:
             pool.shutdown(cancel_futures=True)
-        return total, log_evidence
+
+
+def _has_room_for_threads(net: Network) -> bool:
+    """Each thread's engine has messages of its own."""
+    try:
+        return 2 * _THREADS * plan_tree(factorize(net)).message_bytes < limits.memory_limit()
+    except TooLarge:
+        return False

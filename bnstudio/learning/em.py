@@ -59,7 +59,7 @@ class Estimator:
             records = stacked([cells[name] for name in self.engine_nodes], self.open_rows)
             first, self._which = distinct(list(records.T))
             self._records, self._weights = records[first], np.bincount(self._which).astype(float)
-            self._batches = Batches(Network(self.engine_nodes.values()))
+            self._batches = Batches(Network(self.engine_nodes.values()), len(first))
 
     def run(self, start: Tables, prior: Tables, max_iterations: int, tolerance: float, label: str = "EM") -> Estimate:
         """`prior` holds pseudo-counts. Stops when an iteration gains less than `tolerance` for each record."""
@@ -85,16 +85,15 @@ class Estimator:
         total = sum(_log_score(seen, tables.get(name, self.net.nodes[name].rows)) for name, seen in counts.items())
         if len(self.open_rows):
             net = self._batches.net
-            changed = (
-                dataclasses.replace(net.nodes[n], distribution=Table(tables[n])) for n in tables if n in net.nodes
-            )
-            self._batches = self._batches.updated(net.with_nodes(*changed))
-            expected, log_evidence = self._batches.expected_counts(self._records, self._weights, status)
+            names = [name for name in tables if name in net.nodes]
+            changed = (dataclasses.replace(net.nodes[name], distribution=Table(tables[name])) for name in names)
+            self._batches.update(net.with_nodes(*changed))
+            expected, log_evidence = self._batches.expected_counts(self._records, self._weights, names, status)
             possible = np.isfinite(log_evidence)
             if not possible.all():
                 self.impossible_rows = self.open_rows[~possible[self._which]]
             total += float((self._weights[possible] * log_evidence[possible]).sum())
-            counts |= {name: counts[name] + expected[name] for name in tables if name in expected}
+            counts |= {name: counts[name] + expected[name] for name in names}
         return counts, total
 
     def _maximised(self, tables: Tables, counts: Tables, prior: Tables) -> Tables:

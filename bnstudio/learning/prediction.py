@@ -115,7 +115,7 @@ def answer(net: Network, codes: np.ndarray, targets: tuple[str, ...], chosen: np
 
     cells = records.cells_of(net, codes) | dict.fromkeys(targets, np.full(len(codes), BLANK, codes.dtype))
     needed = net.dag.ancestral_set([*targets, *(name for name, column in cells.items() if (column >= 0).any())])
-    batches = Batches(Network(node for name, node in net.nodes.items() if name in needed))
+    batches = Batches(Network(node for name, node in net.nodes.items() if name in needed), len(codes))
     rows = np.flatnonzero(chosen)
     given = records.stacked([cells[name] for name in batches.net.nodes], rows)
     first, which = records.distinct(list(given.T))

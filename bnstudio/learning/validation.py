@@ -13,6 +13,7 @@ from bnstudio.learning import records
 from bnstudio.learning.fitting import FitOptions, fit_rows
 from bnstudio.learning.mapping import DataMapping, map_data
 from bnstudio.learning.prediction import answer
+from bnstudio.learning.relay import relay
 from bnstudio.learning.scores import Validation
 from bnstudio.learning.table import BLANK, rows_in_words
 from bnstudio.model.distributions import Table
@@ -59,13 +60,11 @@ def cross_validate(net: Network, data: Any, target: str | Sequence[str], folds: 
 
 
 def _fold_monitor(outer: progress.Monitor, fold: int, folds: int) -> progress.Monitor:
-    def relay(what: str, fraction: float | None) -> None:
+    def tell(what: str, fraction: float | None) -> None:
         if outer.on_progress:
             outer.on_progress(f"Fold {fold + 1} of {folds}. {what}", fold / folds)
 
-    inner = progress.Monitor(relay)
-    inner.flag = outer.flag
-    return inner
+    return relay(outer, tell)
 
 
 def _forgetting(mapping: DataMapping, keep: Sequence[str]) -> Network:
