@@ -115,7 +115,8 @@ def sensitivity(
         gradients.append(np.concatenate([gradient[node.name] for node in nodes], axis=None))
 
     layout = _Layout(nodes)
-    own, rest = np.array(gradients), layout.mean_of_rest(np.array(gradients))
+    own = np.array(gradients)
+    rest = layout.mean_of_rest(own)
     log_evidence_slope, log_side_slope = own - rest
     difference = log_side_slope - log_evidence_slope
     derivatives = np.where(np.abs(difference) > _ROUNDING * (own + rest).sum(axis=0), signed * difference, 0.0)
@@ -124,11 +125,12 @@ def sensitivity(
     steps = ends - layout.values
     # Where a step makes the findings impossible, the derivative is 0 and the belief stays as it is.
     changes = derivatives * steps / np.maximum(1 + log_evidence_slope * steps, _ROUNDING)
-    beliefs = np.clip(probability + changes, 0, 1)
     swings = np.abs(changes[1] - changes[0])
 
     cells, unreviewed = layout.top_cells(swings, top)
-    numbers = [layout.values[cells], derivatives[cells], *ends[:, cells], *beliefs[:, cells], unreviewed]
+    beliefs = np.minimum(probability + changes[:, cells], 1)
+    beliefs[beliefs < _ROUNDING * probability] = 0
+    numbers = [layout.values[cells], derivatives[cells], *ends[:, cells], *beliefs, unreviewed]
     entries = tuple(map(Entry, *layout.places(cells), *(column.tolist() for column in numbers)))
     largest = dict(zip(layout.spans, np.maximum.reduceat(swings, layout.starts[:-1]).tolist(), strict=True))
     return Sensitivity(net, target, states[index], probability, entries, largest, derivatives, layout.spans)
@@ -172,11 +174,11 @@ class _Layout:
     def _sum_of_rest(self, terms: np.ndarray) -> np.ndarray:
         # An entry near 1 is kept out of the sum: taking it off afterwards would lose a tiny rest.
         dominant = self.values > 0.75
-        minor, major = np.where(dominant, 0, terms), np.where(dominant, terms, 0)
-        minor_sums, major_sums = (
-            np.add.reduceat(part, self.row_starts, axis=1).repeat(self.row_widths, axis=1) for part in (minor, major)
+        minor = np.where(dominant, 0, terms)
+        minor_sums, sums = (
+            np.add.reduceat(part, self.row_starts, axis=1).repeat(self.row_widths, axis=1) for part in (minor, terms)
         )
-        return (minor_sums - minor) + (major_sums - major)
+        return np.where(dominant, minor_sums, sums - terms)
 
     def top_cells(self, swings: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The cells to list, in order, and whether each is unreviewed."""
