@@ -74,7 +74,7 @@ class Solver:
         return Answers(log_evidence, beliefs, families)
 
     def most_probable(self, nodes: Nodes, findings: Resolved) -> tuple[list[int], float]:
-        """Each variable's state in a most probable assignment, and ln P(assignment, e). The findings must be possible."""
+        """Each variable's state in a most probable assignment, and ln P(assignment, e)."""
         with self._lock:
             workspace = self._loaded(MAX_SUM, nodes, findings)
             (log_joint,) = workspace.propagate(

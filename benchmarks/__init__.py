@@ -1,0 +1,1 @@
+"""Speed and memory beside other tools. Run one with `scripts/bench NAME`."""
