@@ -2,7 +2,7 @@
 
 import itertools
 
-from bnstudio.formats.export import ENCODING_NOTE, Export, row_texts
+from bnstudio.formats.export import Export, row_texts
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Written
 from bnstudio.formats.properties import HELD, network_properties, node_properties
@@ -16,12 +16,12 @@ _STATE_NAMES = Naming(r"[A-Za-z][A-Za-z0-9_]*|0|[1-9][0-9]{0,8}", _KEYWORDS)
 def write(net: Network) -> Written:
     export = Export(net, "BIF", HELD, _NODE_NAMES, _STATE_NAMES)
     name = _NODE_NAMES.legalise([net.name or "unknown"], "net")[0]
-    lines = [f"// {ENCODING_NOTE}", f"network {name} {{", *map(_property, network_properties(net, name)), "}"]
+    lines = [f"network {name} {{", *map(_property, network_properties(net, name, '"')), "}"]
     for node in export.nodes():
         states = export.states[node.name]
         lines.append(f"variable {export.names[node.name]} {{")
         lines.append(f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};")
-        lines += (*map(_property, node_properties(export, node)), "}")
+        lines += (*map(_property, node_properties(export, node, '"')), "}")
     for node in export.nodes():
         rows = row_texts(node.rows, ", ")
         if node.parents:
@@ -35,4 +35,4 @@ def write(net: Network) -> Written:
 
 
 def _property(text: str) -> str:
-    return f'  property "{text}";'
+    return f"  property {text};"

@@ -211,7 +211,7 @@ class Draft:
         return Diagram(positions, colors, tuple(notes), tuple(self.groups))
 
     def _fitting(self, net: Network, findings: dict[str, Any]) -> dict[str, Any]:
-        kept = {}
+        kept: dict[str, Any] = {}
         for name, finding in findings.items():
             try:
                 kept.update(net.checked_findings({name: finding}))

@@ -17,7 +17,6 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import node_problems
 
-ENCODING_NOTE = "encoding: UTF-8"  # a comment for formats that declare none, which editors and decoders heed
 _MARGIN = 80
 
 

@@ -5,7 +5,7 @@ import re
 from bnstudio.errors import FileError
 from bnstudio.formats import tokens
 from bnstudio.formats.draft import Draft, DraftNode, from_first_parent_fastest
-from bnstudio.formats.export import ENCODING_NOTE, Export, edges_of, nested, row_texts, values_of
+from bnstudio.formats.export import Export, edges_of, nested, row_texts, values_of
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Source, Written
 from bnstudio.formats.tokens import Block, Scanner, quote
@@ -142,7 +142,6 @@ def write(net: Network) -> Written:
     lines = [
         "net",
         "{",
-        f"    % {ENCODING_NOTE}",
         "    node_size = (120 40);",
         *_texts(name=net.name, HR_Desc=net.notes),
         "}",

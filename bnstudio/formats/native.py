@@ -31,6 +31,10 @@ class _Header(msgspec.Struct):
     version: Any = None
 
 
+class _Nodes(msgspec.Struct):
+    nodes: list[Any]
+
+
 def loads(data: bytes) -> Network:
     """Raises `FileError`, saying where and why, if the file is damaged or from a newer version."""
     model = _decode(data)
@@ -97,7 +101,7 @@ def _explain_misfit(message: str, text: str) -> str:
     cause, _, path = message.partition(" - at `$.")
     place = f"At {path.rstrip('`')}" if path else "At the top level"
     if match := re.match(r"nodes\[(\d+)\]", path):
-        nodes = msgspec.json.decode(text, type=msgspec.defstruct("Nodes", [("nodes", list)])).nodes
+        nodes = msgspec.json.decode(text, type=_Nodes).nodes
         if isinstance(node := next(iter(nodes[int(match[1]) :]), None), dict) and "name" in node:
             place += f" (the node {node['name']!r})"
     if match := re.fullmatch(r"Object contains unknown field `(.*)`", cause):

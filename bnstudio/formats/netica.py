@@ -162,13 +162,11 @@ class _Reader:
                 raise FileError(f"the table of '{node.name}' has more rows than the {row_count:,} that it needs.")
             text = re.sub(r"#\d+", lambda word: _certain_row(_state(node, word[0]), width), text)
         cells = self.scanner.numbers(text, block.starts["probs"])
-        if width > 1 and cells.size == row_count * (width - 1):
+        # Early files nest their rows in brackets, and leave out the last number of each.
+        if cells.size == row_count * (width - 1) and text.count("(") >= row_count:
             rows = cells.reshape(row_count, width - 1)
             with np.errstate(all="ignore"):
-                rest = (1 - rows.sum(axis=1, keepdims=True)).round(15)
-            if block.values["probs"].count("(") > 1 or not node.parents or (rest > -0.01).all():
-                # What is left of a row that rounding has overfilled is nothing, not less than nothing.
-                return np.hstack([rows, np.maximum(rest, 0)])
+                return np.hstack([rows, (1 - rows.sum(axis=1, keepdims=True)).round(15).clip(min=0)])
         return self.draft.rows(node, cells)
 
     def _finding(self, node: DraftNode, block: Block) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bnstudio.formats.export import ENCODING_NOTE, Export, edges_of, nested, row_texts, values_of
+from bnstudio.formats.export import Export, edges_of, nested, row_texts, values_of
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Written
 from bnstudio.formats.tokens import quote
@@ -23,7 +23,7 @@ def write(net: Network) -> Written:
         colored.setdefault(color[1:].upper(), []).append(export.names[name])
 
     name = _NAMES.legalise([net.name or "unknown"], "net")[0]
-    lines = ["// ~->[DNET-1]->~", f"// {ENCODING_NOTE}", "", f"bnet {name} {{", "autoupdate = TRUE;"]
+    lines = ["// ~->[DNET-1]->~", "", f"bnet {name} {{", "autoupdate = TRUE;"]
     lines += _texts(title="" if name == net.name else net.name, comment=net.notes)
     lines += ("", "visual V1 {", "\tdefdispform = BELIEFBARS;", "\tnodelabeling = TITLE;")
     lines += (*(f"\tNodeSet Color_{color} {{Color = 0x00{color};}};" for color in colored), "\t};")

@@ -16,8 +16,8 @@ from bnstudio.errors import FileError, TooLarge
 
 ESCAPED_STRING = r'"(?:[^"\\]++|\\.)*+"?'  # one that is never closed runs to the end, which keeps scanning linear
 C_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
-_SEPARATORS = str.maketrans("(),", "   ")
-_ESCAPE = re.compile(r"\\(\n[ \t]*|.)", re.DOTALL)
+_SEPARATORS = str.maketrans("(),\n\r", "     ")
+_ESCAPE = re.compile(r"\\(\n[ \t]*|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 _WORD = re.compile(rf'{ESCAPED_STRING}|[^\s(),"]++', re.DOTALL)
 _STRING = re.compile(ESCAPED_STRING, re.DOTALL)
@@ -101,16 +101,18 @@ class NotANumber(FileError):
 
 def numbers(text: str) -> np.ndarray:
     """Numbers between spaces, commas and round brackets."""
-    pieces, start = [], 0
+    pieces, start = list[np.ndarray](), 0
     text = text.translate(_SEPARATORS)
     while start < len(text) or not pieces:
         progress.check()
         end = space.start() if (space := _SPACE.search(text, start + _CHUNK)) else len(text)
-        cells = text[start:end].split()
+        piece = text[start:end].strip()
         try:
-            pieces.append(np.array(cells, float))
+            # loadtxt is twice as fast, but slower to start.
+            long = len(piece) > 500
+            pieces.append(np.loadtxt([piece], comments=None, ndmin=1) if long else np.array(piece.split(), float))
         except ValueError:
-            raise NotANumber(next(cell for cell in cells if not is_number(cell))) from None
+            raise NotANumber(next((cell for cell in piece.split() if not is_number(cell)), piece)) from None
         start = end
     return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
@@ -134,8 +136,13 @@ def unquote(word: str) -> str:
     """A string's text. A backslash before a line end continues the string; one before an ordinary letter stays."""
     if not word.startswith('"'):
         return word
-    word = word[1:].removesuffix('"')
-    return _ESCAPE.sub(lambda m: "" if m[1][0] == "\n" else _ESCAPED.get(m[1], m[0]), word) if "\\" in word else word
+    return _ESCAPE.sub(_unescaped, word[1:].removesuffix('"'))
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if escape[1][0] == "\n":
+        return ""
+    return chr(int(escape[1][1:], 16)) if len(escape[1]) == 5 else _ESCAPED.get(escape[1], escape[0])
 
 
 def quote(text: str) -> str:

@@ -98,7 +98,7 @@ def _tables(draft: Draft, numbers: _Numbers, scopes: list[list[int]]) -> None:
             raise numbers.error(f"the table of '{node.name}' has {size:,} numbers, but needs {row_count * width:,}.")
         rows = draft.rows(node, numbers.take(size, f"the table of '{node.name}'"), child_first)
         node.distribution = Table(rows)
-        empty_rows += row_count - np.count_nonzero(rows.any(axis=1))
+        empty_rows += row_count - int(rows.any(axis=1).sum())
     if empty_rows:
         raise FileError(
             f"It says BAYES, but has {counted(empty_rows, 'row')} of all zeros, so its tables are not conditional "

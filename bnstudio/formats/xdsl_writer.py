@@ -9,7 +9,7 @@ from bnstudio.formats.placement import in_rows
 from bnstudio.formats.xmltree import escape
 from bnstudio.model.diagram import Group
 from bnstudio.model.distributions import Function, NoisyMax
-from bnstudio.model.edits.states import add_state, reorder_states
+from bnstudio.model.edits.states import add_state, set_states
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 
@@ -25,10 +25,16 @@ def write(net: Network) -> Written:
         net = add_state(net, name, "never" if net.nodes[name].states == ("impossible",) else "impossible")
     noisy = {name: node.distribution for name, node in net.nodes.items() if isinstance(node.distribution, NoisyMax)}
     expanded = [name for name, given in noisy.items() if _strengths(given) is None]
-    unranked = [name for name, given in noisy.items() if given.ranking != tuple(sorted(given.ranking))]
-    unranked = [name for name in unranked if name not in expanded]
+    unranked = [
+        name
+        for name, given in noisy.items()
+        if list(given.ranking) != sorted(given.ranking) and _strengths(given) is not None
+    ]
+    alike: dict[tuple[str, ...], list[str]] = {}
     for name in unranked:
-        net = reorder_states(net, name, [net.nodes[name].states[index] for index in noisy[name].ranking])
+        alike.setdefault(tuple(net.nodes[name].states[index] for index in noisy[name].ranking), []).append(name)
+    for states, names in alike.items():
+        net = set_states(net, names, states)
 
     members = [member for group in net.diagram.groups for member in group.members]
     groups = net.diagram.groups if len(set(members)) == len(members) else ()  # a node lies in one submodel at most

@@ -1,6 +1,5 @@
 """XMLBIF 0.3, and for reading also 0.2 (Cozman, 1998), as JavaBayes, Weka, AIspace, SamIam and others write it."""
 
-import re
 from xml.etree.ElementTree import Element
 
 from bnstudio.errors import FileError
@@ -13,7 +12,6 @@ from bnstudio.formats.xmltree import Document, child_text, escape, legal
 from bnstudio.model.distributions import Table
 from bnstudio.model.network import Network
 
-_WEKA_QUOTES = re.compile(r"'\\'(.+)\\''")
 _ANY_TEXT = Naming(mend=lambda name: legal(name).strip())
 
 
@@ -54,7 +52,7 @@ def _variable(draft: Draft, element: Element) -> None:
     for child in element:
         text = (child.text or "").strip()
         if child.tag in ("outcome", "value"):
-            states.append(match[1] if (match := _WEKA_QUOTES.fullmatch(text)) else text)
+            states.append(text[3:-3] if text.startswith(r"'\'") and text.endswith(r"\''") else text)  # Weka's quotes
         elif child.tag == "property":
             read_property(draft, node, text)
         elif child.tag == "observed" and text:  # AIspace's

@@ -30,9 +30,11 @@ class Document:
         self.root = self._parse()
         level = [self.root]
         for _ in range(limits.MAX_NESTING):
-            for element in level:
-                element.tag = element.tag.rpartition("}")[2].lower()
-            if not (level := [child for element in level for child in element]):
+            plain = {tag: tag.rpartition("}")[2].lower() for tag in {element.tag for element in level}}
+            if any(tag != name for tag, name in plain.items()):
+                for element in level:
+                    element.tag = plain[element.tag]
+            if not (level := [child for element in filter(len, level) for child in element[:]]):
                 return
         raise tokens.too_deep()
 

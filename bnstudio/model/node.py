@@ -173,11 +173,11 @@ class Node(ArrayValue):
         if isinstance(self.distribution, Function):
             return np.empty(0, int)
         rows = self.distribution.parameters if isinstance(self.distribution, NoisyMax) else self.distribution.rows
-        with np.errstate(invalid="ignore", over="ignore"):
-            good = np.abs(rows.sum(axis=1) - 1) <= ROW_SUM_TOLERANCE
+        # On short rows einsum is several times as fast as sum, and it never warns of infinities.
+        good = np.abs(np.einsum("ij->i", rows) - 1) <= ROW_SUM_TOLERANCE
         if not rows.min() >= 0:
             good &= (rows >= 0).all(axis=1)
-        return np.flatnonzero(~good)
+        return (~good).nonzero()[0]
 
     def row_states(self, row: int) -> tuple[str, ...]:
         """The parents' states in a row of the table."""

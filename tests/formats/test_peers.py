@@ -1,5 +1,6 @@
 """pgmpy and pyAgrum check the order of our tables, where they are installed."""
 
+import dataclasses
 import itertools
 import sys
 
@@ -20,7 +21,9 @@ def cells(net):
 
 
 def tiny():
-    return furnished().with_nodes(bn.Node.chance("Hail", ["0", "1"], table=[1e-30, 1], label='a=b "c"'))
+    """With a tiny number, and notes that trip up simple readers. pyAgrum cannot read a quotation mark in NET."""
+    soil = dataclasses.replace(furnished().nodes["Soil"], notes="The probability of a variable;\na = 100% {x}")
+    return furnished().with_nodes(soil, bn.Node.chance("Hail", ["no", "yes"], table=[1e-30, 1]))
 
 
 # pyAgrum reverses the parents in XDSL and UAI.
