@@ -126,8 +126,11 @@ def progress_line() -> Iterator[None]:
         click.echo("\r\x1b[K", err=True, nl=False)
 
 
-def protect(data: str, output: str | None) -> None:
-    if output and Path(output).exists() and Path(data).exists() and Path(output).samefile(data):
+def check_output(data: str | None, output: str | None, format_of: Callable[[str], object]) -> None:
+    """Before any long work: the name must give a format, and must not be the data's."""
+    if output:
+        format_of(output)
+    if data and output and Path(output).exists() and Path(data).exists() and Path(output).samefile(data):
         raise click.UsageError(f"The output would replace the data, {data}. Choose another name.")
 
 

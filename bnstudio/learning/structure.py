@@ -68,11 +68,12 @@ def new_network_report(
     for name in table.columns:
         progress.report("Finding the states")
         if columns is None or name in wanted:
-            plan = plan_column(table, name, chosen_cuts.get(name), default_cut, (values or {}).get(name, ()))
+            plan = plan_column(table, name, chosen_cuts.get(name), default_cut, (values or {}).get(name))
             if plan.unsuitable and name not in wanted:
                 notices.append(f"Left out the column '{name}': {plan.unsuitable}.")
             else:
                 nodes.append(_planned_node(plan))
+                notices += filter(None, [plan.notice])
     if not nodes:
         raise DataError(f"No column of {table.source} can become a node. {' '.join(notices[:3])}")
     net = Network(nodes, name=Path(table.source).stem if table.source != "the data" else "")

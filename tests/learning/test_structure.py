@@ -58,6 +58,13 @@ def test_a_word_among_measurements_is_reported_or_settled():
     assert bn.network_from_data(data, values={"dose": {"unknown": None}}).nodes["dose"].table.tolist() == [0.2] * 5
 
 
+def test_letter_case_is_merged_aloud_except_in_genotypes_and_codes_can_be_named():
+    data = {"gene": ["AA", "Aa", "aa"], "sex": ["F", "f", "F"], "ill": [1, 0, 1]}
+    report = new_network_report(data, values={"ill": {1: "yes", 0: "no"}})
+    assert [node.states for node in report.network.nodes.values()] == [("AA", "Aa", "aa"), ("F",), ("yes", "no")]
+    assert report.notices == ("Taken as the same in the column 'sex': 'F' = 'f'.",)
+
+
 def test_a_file_without_a_header_is_refused(tmp_path):
     (tmp_path / "bare.csv").write_text(bundled("samples/iris.csv").read_text().partition("\n")[2])
     with pytest.raises(bn.DataError, match="looks like data"):

@@ -6,12 +6,12 @@ import click
 
 import bnstudio as bn
 from bnstudio.cli.data_options import (
+    check_output,
     fit_options,
     given,
     mapping_options,
     print_fit,
     progress_line,
-    protect,
     take_mapping,
 )
 from bnstudio.cli.options import json_option, load_model, tell
@@ -33,7 +33,9 @@ def command(
 
     DATA is a CSV, TSV, Excel or Parquet file with a column for each node. Blanks and missing columns bring EM.
     """
-    protect(data, output)
+    from bnstudio.formats.io import format_of
+
+    check_output(data, output, format_of)
     net = load_model(file)
     with progress_line():
         mapping = take_mapping(net, data, options)

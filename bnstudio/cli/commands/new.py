@@ -41,9 +41,10 @@ def command(
 ) -> None:
     """Make a model from a data file, with a node for each column."""
     from bnstudio.editor.layout import with_positions
+    from bnstudio.formats.io import format_of
     from bnstudio.learning.structure import new_network_report
 
-    data_options.protect(data, output)
+    data_options.check_output(data, output, format_of)
     cuts = {column.strip(): how for column, _, how in (text.rpartition("=") for text in cut)}
     default_cut = cuts.pop("", None)
     with data_options.progress_line():

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from bnstudio.cli.data_options import mapping_options, progress_line, protect, take_mapping, write_table
+from bnstudio.cli.data_options import check_output, mapping_options, progress_line, take_mapping, write_table
 from bnstudio.cli.options import json_option, load_model, tell
 
 
@@ -24,9 +24,7 @@ def command(file: str, data: str, targets: tuple[str, ...], output: str | None, 
     from bnstudio.learning.prediction import predict_report
     from bnstudio.learning.writing import table_format
 
-    protect(data, output)
-    if output:
-        table_format(output)
+    check_output(data, output, table_format)
     net = load_model(file)
     with progress_line():
         prediction = predict_report(net, take_mapping(net, data, options), targets)
