@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bnstudio.files import bundled
+from bnstudio.gui.settings import settings
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,9 @@ DARK = Colors(
     muted="#9ca8b8",
 )
 
+_LARGE_TEXT = 1.3
+_TEXT_SCALES = {"lead_size": 1.25, "title_size": 1.42, "hero_size": 2.15}
+
 _current, _choice = LIGHT, "system"
 # Icons hold these two objects and read them when painted, so they follow the theme without being remade.
 _ink, _disabled_ink = QColor(LIGHT.text), QColor(LIGHT.stale)
@@ -107,6 +111,10 @@ def choice() -> str:
     return _choice
 
 
+def large_text() -> bool:
+    return settings().value("large_text", False, bool) is True
+
+
 def apply(choice: str) -> None:
     """`choice` is "light", "dark" or "system"."""
     global _current, _choice
@@ -115,7 +123,12 @@ def apply(choice: str) -> None:
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     wanted = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
-    if wanted is _current and app.styleSheet():
+    points = app.font().pointSizeF() * (_LARGE_TEXT if large_text() else 1)
+    sizes = {name: f"{points * scale:.1f}pt" for name, scale in _TEXT_SCALES.items()}
+    sheet = Template(bundled("resources/style.qss").read_text("utf-8")).substitute(asdict(wanted), **sizes)
+    if large_text():
+        sheet = f"Panel *, QTabBar, Banner * {{ font-size: {points:.1f}pt; }}\n{sheet}"
+    if sheet == app.styleSheet():
         return
     _current = wanted
     _ink.setRgb(QColor(wanted.text).rgb())
@@ -123,7 +136,7 @@ def apply(choice: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(_palette(wanted))
-    app.setStyleSheet(Template(bundled("resources/style.qss").read_text("utf-8")).substitute(asdict(wanted)))
+    app.setStyleSheet(sheet)
 
 
 def _palette(c: Colors) -> QPalette:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.document import Document
@@ -83,7 +84,7 @@ def show_panel(key: str) -> Callable[[Workspace], None]:
 
     def run(workspace: Workspace) -> None:
         panel = workspace.panels.show_panel(key)
-        panel.setFocus()
-        panel.focusNextChild()
+        controls = (each for each in panel.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+        next((each for each in controls if each.focusPolicy().value & Qt.FocusPolicy.TabFocus.value), panel).setFocus()
 
     return run

@@ -11,6 +11,7 @@ from bnstudio.editor.selection import Selection
 from bnstudio.errors import Error
 from bnstudio.graph.dag import Dag
 from bnstudio.gui.actions.base import Action, Menu, Workspace, has_nodes, has_selection, picked_nodes
+from bnstudio.gui.panels.editing import edit_with_priors
 from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.model import edits
 from bnstudio.model.network import Network
@@ -22,13 +23,13 @@ Key = QKeySequence.StandardKey
 
 
 def delete(w: Workspace, label: str = "Delete") -> None:
-    selection, prior = w.session.selection, w.session.live.prior
+    selection = w.session.selection
 
-    def without_selection(net: Network) -> Network:
+    def without_selection(net: Network, priors: removal.Known) -> Network:
         net = edits.remove_groups(edits.remove_notes(net, selection.notes), selection.groups)
-        return removal.delete(net, selection.nodes, selection.arcs, prior)
+        return removal.delete(net, selection.nodes, selection.arcs, priors)
 
-    w.document.edit(label, without_selection)
+    edit_with_priors(w.window, w.session, label, without_selection)
 
 
 def copy(w: Workspace) -> None:

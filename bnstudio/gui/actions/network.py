@@ -8,6 +8,7 @@ from bnstudio.editor.marks import Arc
 from bnstudio.editor.selection import Selection
 from bnstudio.gui.actions.base import Action, Menu, Workspace, has_nodes, has_selection, picked_nodes
 from bnstudio.gui.canvas.view import Tool
+from bnstudio.gui.panels.editing import edit
 from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.model import edits
 from bnstudio.model.network import Network
@@ -40,7 +41,7 @@ def connect(w: Workspace) -> None:
             net = edits.add_arc(net, parent, child)
         return net
 
-    w.document.edit("Add arc", with_arcs)
+    edit(w.session, "Add arc", with_arcs)
 
 
 def picked_arc(w: Workspace) -> Arc | None:
@@ -54,7 +55,7 @@ def picked_arc(w: Workspace) -> Arc | None:
 
 
 def reverse_arc(w: Workspace) -> None:
-    if (arc := picked_arc(w)) and w.document.edit("Reverse arc", edits.reverse_arc, *arc):
+    if (arc := picked_arc(w)) and edit(w.session, "Reverse arc", edits.reverse_arc, *arc):
         w.session.select(Selection(arcs=((arc[1], arc[0]),)))
 
 
@@ -63,7 +64,7 @@ def _states_to_keep(w: Workspace) -> Sequence[Action]:
         return [Action("", "Select an arc first", lambda w: None, enabled=lambda w: False)]
 
     def remove(w: Workspace, state: str) -> None:
-        w.document.edit("Remove arc", edits.remove_arc, *arc, keep=state)
+        edit(w.session, "Remove arc", edits.remove_arc, *arc, keep=state)
 
     parent = w.net.nodes[arc[0]]
     states = parent.states[:_MOST_STATES_OFFERED]

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QKeySequence
 
 from bnstudio.gui import theme
+from bnstudio.gui.actions import influence
 from bnstudio.gui.actions.base import Action, Menu, Workspace, show_panel
 from bnstudio.gui.panels.tabs import PANELS, Place
 from bnstudio.gui.settings import settings
@@ -26,6 +27,12 @@ def _panels(place: Place, text: str, keys: str) -> Action:
     return Action(f"{place}_panels", text, toggle, keys, checked=lambda w: not w.panels.tabs[place].isHidden())
 
 
+def _toggle_large_text(w: Workspace) -> None:
+    settings().setValue("large_text", not theme.large_text())
+    theme.apply(theme.choice())
+    w.panels.fit_text()
+
+
 def _toggle_ovals(w: Workspace) -> None:
     w.canvas.set_ovals(not w.canvas.scene.ovals)
 
@@ -47,6 +54,7 @@ MENU = Menu(
             "Switch between belief bars and textbook ovals",
             checked=lambda w: not w.canvas.scene.ovals,
         ),
+        influence.ACTION,
         Action(
             "snap", "&Snap to grid", lambda w: w.canvas.set_snap(not w.canvas.snap), checked=lambda w: w.canvas.snap
         ),
@@ -64,6 +72,9 @@ MENU = Menu(
         ),
         _panels("side", "Si&de panels", "F9"),
         _panels("bottom", "Botto&m panels", "Shift+F9"),
+        Action(
+            "large_text", "&Large text", _toggle_large_text, tip="For a projector", checked=lambda w: theme.large_text()
+        ),
         Menu("&Theme", (_theme("system", "Follow the &system"), _theme("light", "&Light"), _theme("dark", "&Dark"))),
     ),
 )

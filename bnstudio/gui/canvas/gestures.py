@@ -1,5 +1,6 @@
 """One object for each drag. It previews as the mouse moves, and changes the document once, on release."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,7 @@ from bnstudio.gui import theme
 from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.canvas.paint_arcs import paint_segments
 from bnstudio.gui.canvas.pens import pen
+from bnstudio.gui.panels.editing import edit, edit_with_priors
 from bnstudio.model import edits
 from bnstudio.model.network import Network
 
@@ -169,9 +171,10 @@ class Connect(Gesture):
         if (arc := self.arc) is None or arc == self.replacing:
             return
         if self.replacing:
-            self.session.document.edit("Move arc", removal.move_arc, self.replacing, arc, self.session.live.prior)
+            move = partial(removal.move_arc, old_arc=self.replacing, new_arc=arc)
+            edit_with_priors(self.canvas, self.session, "Move arc", move)
         else:
-            self.session.document.edit("Add arc", edits.add_arc, *arc)
+            edit(self.session, "Add arc", edits.add_arc, *arc)
 
     def click(self) -> None:
         if not self.replacing:

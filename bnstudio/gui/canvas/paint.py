@@ -11,6 +11,7 @@ from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.canvas.scene import NOTE_PADDING, Scene
 
 _TITLES_ZOOM = 0.24
+_LARGEST_BADGE_SCALE = 1.4
 _BADGE_REACH = 60  # how far a node's marks may stick out of its box
 _SMOOTH_UP_TO = 300  # nodes in view; beyond that antialiasing alone would take the frame's time
 
@@ -31,9 +32,13 @@ def paint_diagram(painter: QPainter, picture: Picture, area: QRectF, zoom: float
         names, selected = [scene.names[number] for number in numbers], set(picture.selection.nodes)
         for name in names:
             paint_node(painter, picture, name, detailed, name in selected)
+        scale = min(max(0.95 / zoom, 1), _LARGEST_BADGE_SCALE)  # badges shrink less than their nodes
+        painter.save()
+        painter.scale(scale, scale)
         for name in names:
             if name in picture.marks.nodes:
-                paint_badges(painter, picture, name)
+                paint_badges(painter, picture, name, scale)
+        painter.restore()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _paint_ball(painter, picture, zoom)
 

@@ -95,10 +95,15 @@ def paint_badge(painter: QPainter, badge: Badge, left: float, middle: float, col
     text.draw_centred(painter, box.center(), (badge.text,), text.BADGE)
 
 
-def paint_badges(painter: QPainter, picture: Picture, name: str) -> None:
-    """Badges sit on the node's top and bottom edges, and spread beyond a node too narrow for them."""
+def paint_badges(painter: QPainter, picture: Picture, name: str, scale: float) -> None:
+    """Badges sit on the node's top and bottom edges, and spread beyond a node too narrow for them.
+
+    They are painted `scale` times their size, as the painter already is.
+    """
     box, badges = picture.scene.box(name), picture.marks.nodes[name].badges
-    for edge, middle in (("top", box.top() - 1), ("bottom", box.bottom() + 1)):
+    box = QRectF(box.topLeft() / scale, box.size() / scale)
+    lift = 8 - 7 / scale  # a larger badge grows outwards, not over the text
+    for edge, middle in (("top", box.top() - lift), ("bottom", box.bottom() + lift)):
         sides = [[b for b in badges if b.corner == f"{edge}-{side}"] for side in ("left", "right")]
         left_width, right_width = (sum(badge_width(badge) + 3 for badge in side) for side in sides)
         inset = min(6, (box.width() - left_width - right_width) / 2)

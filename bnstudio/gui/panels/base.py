@@ -1,6 +1,6 @@
 """What every panel has in common: it does no work while hidden, and catches up when shown."""
 
-from PySide6.QtCore import Qt, QTimer, SignalInstance
+from PySide6.QtCore import QEvent, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
@@ -64,6 +64,10 @@ class Panel(QWidget):
         area.setWidget(page)
         self.setLayout(column(area))
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # another theme, or another size of text
+            self.invalidate()
+
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()
 
@@ -72,10 +76,14 @@ class Panel(QWidget):
             return
         self._timer.stop()
         self.show_marks(NO_MARKS)
-        for task in self.findChildren(TaskBar):
-            if task.worker is self.session.analyses:
-                task.cancel()
+        for task in self._live_tasks():
+            task.cancel()
+
+    def _live_tasks(self) -> list[TaskBar]:
+        return [task for task in self.findChildren(TaskBar) if task.worker is self.session.analyses]
 
     def _invalidate_for_model(self, old: Network, new: Network) -> None:
         if old.nodes is not new.nodes or old.evidence != new.evidence:
+            for task in self._live_tasks() if self.isVisible() else ():
+                task.forget()  # an answer about the old model must not land before the refresh
             self.invalidate()

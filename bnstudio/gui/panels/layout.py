@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from bnstudio.gui import theme
 from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.panels.tabs import PanelTabs, Place
 from bnstudio.gui.session import Session
@@ -41,6 +42,11 @@ class PanelLayout(QSplitter):
         panel = tabs.pages[key].panel()
         panel.raise_marks()
         return panel
+
+    def fit_text(self) -> None:
+        """Give the side panels the width that the size of their text needs."""
+        width = round(_SIDE_WIDTH * (1.25 if theme.large_text() else 1))
+        self.setSizes([sum(self.sizes()) - width, width])
 
     def remember(self) -> None:
         store = settings()

@@ -98,23 +98,27 @@ class QueryPanel(Panel):
         else:
             self.task.cancel()
             self._clear()
-            self.caption.setText("Click a node's title on the canvas to make it a target. T adds more.")
+            self._say("Click a node's title on the canvas to make it a target. T adds more.")
 
     def _choose_view(self) -> None:
         self.session.ask(kind="map" if self.view == "compare" else self.view)
         self.raise_marks()
         self.invalidate()
 
+    def _say(self, text: str) -> None:
+        self.caption.setText(text)
+        self.caption.setVisible(bool(text))
+
     def _clear(self) -> None:
         self.answer = None
-        self.caption.clear()
+        self._say("")
         self.table.set_grid(Grid((), ()))
         self.result.hide()
         self.show_marks(NO_MARKS)
 
     def _show(self, answer: "QueryAnswer") -> None:
         self.answer = answer
-        self.caption.setText(answer.grid.caption)
+        self._say(answer.grid.caption)
         behaviour = QAbstractItemView.SelectionBehavior
         self.table.setSelectionBehavior(behaviour.SelectColumns if len(answer.marks) > 1 else behaviour.SelectRows)
         self.table.set_grid(answer.grid)

@@ -1,8 +1,9 @@
 """Shows a `Grid` of results, which copies to a spreadsheet."""
 
+import re
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
@@ -14,6 +15,7 @@ _ROOT = QModelIndex()
 _DISPLAY, _ALIGNMENT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_QUANTITY = re.compile(r"[\d.,]+(e[+-]\d+)?( bytes| [kMGT]B|%)?")
 _MEASURED_ROWS = 50
 _WIDEST_COLUMN = 320
 
@@ -42,7 +44,8 @@ class GridModel(QAbstractTableModel):
         return self.grid.headers[section] if role == _DISPLAY else None
 
     def _alignment(self, row: int, column: int) -> Qt.AlignmentFlag:
-        return _RIGHT if isinstance(self.grid.rows[row][column], int | float) else _LEFT
+        cell = self.grid.rows[row][column]
+        return _RIGHT if isinstance(cell, int | float) or (column and _QUANTITY.fullmatch(cell or "")) else _LEFT
 
 
 class GridView(QTableView):
@@ -60,12 +63,15 @@ class GridView(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.horizontalHeader().setHighlightSections(False)
 
     @property
     def grid(self) -> Grid:
         return self.grid_model.grid
+
+    def sizeHint(self) -> QSize:
+        """Small, so that a scrolling panel shrinks the table instead of scrolling it out of sight."""
+        return QSize(200, 80)
 
     def set_grid(self, grid: Grid) -> None:
         self.grid_model.beginResetModel()
@@ -73,7 +79,9 @@ class GridView(QTableView):
         self.grid_model.endResetModel()
         # Qt's own measuring asks Python for every role of every cell, which takes ten times as long.
         rows = [grid.rows[index] for index in range(min(len(grid.rows), _MEASURED_ROWS))]
+        self.ensurePolished()
         metrics, self.wanted_width = self.fontMetrics(), 0
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         for column, header in enumerate(grid.headers):
             longest = max([header, *(cell_text(row[column]) for row in rows)], key=len)
             self.setColumnWidth(column, width := min(metrics.horizontalAdvance(longest) + 22, _WIDEST_COLUMN))

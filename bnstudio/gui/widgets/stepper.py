@@ -49,7 +49,7 @@ class Stepper(QWidget):
         self.slider.setMaximum(last)
         self.slider.setValue(step)
         self.slider.blockSignals(False)
-        self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{last:,} / {last:,}") + 4)
+        self.counter.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{last:,} / {last:,}") + 4)
         self._count()
 
     def go_to(self, step: int) -> None:

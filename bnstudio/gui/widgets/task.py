@@ -48,8 +48,12 @@ class TaskBar(QWidget):
 
         self.worker.submit(id(self), work, finish, self._fail, self._advance)
 
-    def cancel(self) -> None:
+    def forget(self) -> None:
+        """Drop the work under way, because `run` or `cancel` is about to follow."""
         self.worker.cancel(id(self))
+
+    def cancel(self) -> None:
+        self.forget()
         self.running = False
         self._slow.stop()
         self.hide()

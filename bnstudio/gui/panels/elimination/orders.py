@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from bnstudio.display import Grid
 from bnstudio.editor.asking import ORDER_TITLES, Asking
@@ -34,7 +34,7 @@ class OrdersView(QWidget):
         self.own.setAccessibleName("Your own order")
         self.own.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.own.model().rowsMoved.connect(self._reorder)
-        self.own.setFixedWidth(230)
+        self.own.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         heading = row(
             label("Your own order", "heading", wrap=False),
             None,

@@ -30,15 +30,15 @@ class _CaptionedTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.caption = _mathematics(label(role="heading", wrap=False))
-        self.caption.setFixedHeight(self.fontMetrics().height() + 5)  # with or without a subscript
         self.view = GridView("Factor")
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.setMinimumHeight(70)
         self.setLayout(column(self.caption, self.view, spacing=1))
 
     def show_grid(self, grid: Grid) -> None:
         self.caption.setText(grid.caption)
+        self.caption.ensurePolished()
+        self.caption.setFixedHeight(self.caption.fontMetrics().height() + 5)  # with or without a subscript
         self.view.set_grid(grid)
         self.setFixedWidth(min(max(self.view.wanted_width + 16, self.caption.sizeHint().width()), _WIDEST_TABLE))
 
