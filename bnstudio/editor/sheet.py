@@ -17,8 +17,7 @@ from bnstudio.model.distributions import Flag, Function, NoisyMax, Table
 from bnstudio.model.edits.carry import editable_rows
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.problems import _FLAG_WORDS as FLAG_WORDS
-from bnstudio.model.problems import _bad_row_message as bad_row_message
+from bnstudio.model.problems import FLAG_WORDS, bad_row_message
 
 Filters = Mapping[str, frozenset[str]]  # the states to show, for some of the parents
 MOST_CELLS_EXPANDED = 200_000

@@ -13,7 +13,7 @@ from bnstudio.gui.session import Session
 from bnstudio.model.network import Network
 
 
-def edit(session: Session, label: str, change: Callable[..., Network], *args: Any, **kw: Any) -> bool:
+def edit(session: Session, label: str, change: Callable[..., Network], /, *args: Any, **kw: Any) -> bool:
     """As `Document.edit`."""
     old = session.net
     if not session.document.edit(label, change, *args, **kw):
@@ -59,8 +59,5 @@ def edit_when_done(
 
 
 def tell_consequences(session: Session, old: Network) -> None:
-    told = consequences(old, session.net)
-    if told.first_invented:
-        session.tell(told.text, "amber", ("Review", partial(session.go_to_cell, *told.first_invented)))
-    elif told.text:
-        session.tell(told.text, "amber")
+    if text := consequences(old, session.net):
+        session.tell(text, "amber")

@@ -48,7 +48,7 @@ class Parents(Section):
         self.list.show_rows([(parent.title, counted(len(parent.states), "state")) for parent in parents], anew=anew)
         for widget in (self.list, *self.tools):
             widget.setVisible(bool(parents))
-        self.size_label.setText(counted(node.row_count, "row") if parents and node.kind != "noisy-max" else "")
+        self.size_label.setText(f"{node.row_count:,}-row table" if parents and node.kind != "noisy-max" else "")
         self.search.setPlaceholderText("Add a parent…" if len(self.subject.names) == 1 else "Add a parent to each…")
         if anew:
             self.search.clear()

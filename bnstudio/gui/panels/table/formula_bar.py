@@ -35,11 +35,12 @@ class FormulaBar(QWidget):
         super().__init__()
         self.session = session
         self.name: str | None = None
+        self._reason = ""
         self._drafts: dict[str, str] = {}  # formulas with errors, kept while the user looks at other nodes
         self.box = QLineEdit(placeholderText="Formula, such as: A and not B")
         self.box.setStyleSheet("QLineEdit { padding: 1px 4px }")
         self.field = Field(self.box, "Formula", self._store)
-        self.box.textChanged.connect(lambda: self.faulted.emit(""))
+        self.box.textChanged.connect(lambda: self._explain(""))
         self.ready = [text_tool(name, _READY_TIPS[name], partial(self._use, name)) for name in formula.READY_MADE]
         insert = menu_tool("function-variant", "Insert a name or a function", self._fill_parts)
         self.setLayout(row(insert, self.box, *self.ready, spacing=2))
@@ -49,6 +50,8 @@ class FormulaBar(QWidget):
         """With None, what is being typed is dropped."""
         if anew and self.name and self.box.text() != self.field.stored:
             self._drafts[self.name] = self.box.text()
+            if self._reason:
+                self.session.refuse(f"The formula typed for '{self.name}' is kept, but not in use. {self._reason}")
         self.name = node.name if node else None
         self.field.show_text(node.formula if node else "", anew or not node)
         if node and anew and (draft := self._drafts.pop(node.name, None)):
@@ -65,7 +68,7 @@ class FormulaBar(QWidget):
         return self.session.net.nodes[self.name].formula == text.strip()
 
     def _fault(self, name: str, error: Exception) -> None:
-        if name != self.name or self.session.selection.nodes[-1:] != (name,):
+        if name != self.name:
             self.session.refuse(error)
             return
         reason = str(error.__cause__ if isinstance(error.__cause__, FormulaError) else error)
@@ -73,7 +76,11 @@ class FormulaBar(QWidget):
             indent = len(self.box.text()) - len(self.box.text().lstrip())
             self.box.setCursorPosition(indent + int(place[1]) - 1)
             self.box.cursorWordForward(True)
-        self.faulted.emit(reason[:1].upper() + reason[1:])
+        self._explain(reason[:1].upper() + reason[1:])
+
+    def _explain(self, reason: str) -> None:
+        self._reason = reason
+        self.faulted.emit(reason)
 
     def _use(self, ready_made: str) -> None:
         if self.name:

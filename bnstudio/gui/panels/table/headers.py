@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QToolTip, QWidget
 
+from bnstudio.display import counted
 from bnstudio.editor.sheet import Sheet
 from bnstudio.gui import theme
 from bnstudio.gui.panels.table.model import SheetModel
@@ -16,6 +17,7 @@ from bnstudio.gui.widgets.basic import tooltip
 GUTTER = 18  # for the marks of a row
 _ARROW = 12
 _NARROWEST_BAND, _WIDEST_BAND = 34, 190
+_READABLE_HEADING = 110
 _MEASURED_TEXTS = 200
 
 
@@ -32,17 +34,20 @@ class Bands:
     stacked: bool = False  # one above the other, as in a transposed table
 
     @classmethod
-    def fitted(cls, sheet: Sheet, metrics: QFontMetrics, room: int) -> "Bands":
-        """Short of room, the headings give way first, then long states, and then the slowest parents."""
-        room -= GUTTER
+    def fitted(cls, sheet: Sheet, metrics: QFontMetrics, room: int, spare: int) -> "Bands":
+        """Long headings are cut to the room that the cells can `spare`.
+
+        Past `room`, long states are cut too, and then the first parents are left out.
+        """
         if sheet.look.transposed:
-            sizes = least = [metrics.height() + 4] * len(sheet.bands)
+            sizes = [metrics.height() + 3] * len(sheet.bands)
         else:
+            room, spare = room - GUTTER, spare - GUTTER
             least = [min(max(text_width(metrics, texts), _NARROWEST_BAND), _WIDEST_BAND) for _, texts in sheet.bands]
             titled = [min(text_width(metrics, [title]) + _ARROW, _WIDEST_BAND) for title, _ in sheet.bands]
             for cap in range(_WIDEST_BAND, 0, -4):
                 sizes = [max(min(title, cap), size) for title, size in zip(titled, least, strict=True)]
-                if sum(sizes) <= room:
+                if sum(sizes) <= (min(spare, room) if cap > _READABLE_HEADING else room):
                     break
             for cap in range(_WIDEST_BAND, _NARROWEST_BAND, -4):
                 if sum(sizes := [min(size, cap) for size in sizes]) <= room:
@@ -54,10 +59,11 @@ class Bands:
 
     @property
     def thickness(self) -> int:
-        return GUTTER + sum(self.sizes)
+        return max(sum(self.sizes), GUTTER) if self.stacked else GUTTER + sum(self.sizes)
 
     def gutter(self, area: QRect) -> QRect:
-        return self._slice(area, sum(self.sizes) if self.stacked else 0, GUTTER)
+        height = min(GUTTER, area.height()) if self.stacked else area.height()
+        return QRect(area.left(), area.bottom() + 1 - height, GUTTER, height)
 
     def boxes(self, area: QRect) -> Iterator[tuple[int, QRect]]:
         start = 0 if self.stacked else GUTTER
@@ -106,7 +112,7 @@ class Header(QHeaderView):
         for band, box in self.bands.boxes(rect):
             repeated = labels[: band + 1] == previous[: band + 1]
             ink = colors.muted if repeated and not in_force else colors.text
-            write(painter, box, labels[band], ink, right=stacked and sheet.outcomes is None)
+            write(painter, box, labels[band], ink, right=stacked)
             if line and not repeated:
                 edge = QSize(1, box.height()) if stacked else QSize(box.width(), 1)
                 painter.fillRect(QRect(box.topLeft(), edge), QColor(colors.line))
@@ -141,6 +147,8 @@ class Corner(QWidget):
             for band, box in self.bands.boxes(self.rect()):
                 title, filters = sheet.bands[band][0], sheet.node.kind != "noisy-max"
                 filtered = filters and sheet.parents[band].name in sheet.filters
+                if band and not self.bands.sizes[band - 1]:
+                    title = f"+{band} · {title}"
                 fits = self.fontMetrics().horizontalAdvance(f"{title} ▾") <= box.width() - 2 * PADDING
                 text = f"{title} ▾" if filters and fits else title
                 write(painter, box, text, colors.accent if filtered else colors.muted, middle=True)
@@ -151,7 +159,10 @@ class Corner(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.items.sheet:
             hit = self.band_at(event.pos())
-            QToolTip.showText(event.globalPos(), tooltip(self.items.sheet.bands[hit[0]][0] if hit else "Select all"))
+            text = self.items.sheet.bands[hit[0]][0] if hit else "Select all"
+            if hit and (hidden := self.bands.sizes.count(0)):
+                text += f"\nThere is no room for the first {counted(hidden, 'parent')}: enlarge the panel."
+            QToolTip.showText(event.globalPos(), tooltip(text))
             return True
         return super().event(event)
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
 
@@ -71,6 +71,7 @@ class ToolLine(QWidget):
         layout.setContentsMargins(2, 2, 4, 2)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
+        self._tint()
         self.view.cursor_moved.connect(self._describe)
 
     def show_sheet(self, sheet: Sheet) -> None:
@@ -101,6 +102,14 @@ class ToolLine(QWidget):
         for key, each in self.looks.items():
             each.setChecked(getattr(sheet.look, key))
         self._describe()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.layout():
+            self._tint()
+
+    def _tint(self) -> None:
+        for widget, color in ((self.bad, theme.colors().red), (self.flagged, theme.colors().amber)):
+            widget.setStyleSheet(f"QToolButton {{ padding: 2px 3px; color: {color} }}")
 
     def _describe(self) -> None:
         if not (sheet := self.view.items.sheet):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from bnstudio.editor.sheet import Block, Sheet
 from bnstudio.gui.panels.table import painting
-from bnstudio.gui.panels.table.headers import Bands, Corner, Header, text_width
+from bnstudio.gui.panels.table.headers import GUTTER, Bands, Corner, Header, text_width
 from bnstudio.gui.panels.table.model import SheetModel
 from bnstudio.gui.widgets.grid_view import Index
 
@@ -96,26 +96,31 @@ class SheetView(QTableView):
         if self._measured == (measured := (room, headings, sheet.bands, sheet.node.states)):
             return
         self._measured = measured
-        bands = self.across.bands = self.down.bands = self.corner.bands = Bands.fitted(sheet, metrics, room)
-        height = metrics.height() + 8
+        height, sum_width = metrics.height() + 8, text_width(metrics, ["99.9999%"])
         if sheet.outcomes is None:
             width = text_width(metrics, [_WIDEST_NUMBER])
         else:
             width = text_width(metrics, sheet.node.states) + painting.MENU_ARROW
         if transposed:
-            width = max([width, *(text_width(metrics, texts) for _, texts in sheet.bands)])
+            width = max([width, *(text_width(metrics, texts) + GUTTER for _, texts in sheet.bands)])
+        else:
+            width = max(width, text_width(metrics, headings))
+        width = min(width, _WIDEST_COLUMN)
+        spare = self.width() - width * sheet.value_count - sum_width - self.verticalScrollBar().sizeHint().width()
+        bands = self.across.bands = self.down.bands = self.corner.bands = Bands.fitted(sheet, metrics, room, spare)
+        if transposed:
             names = text_width(metrics, [*headings, *(f"{title} ▾" for title, _ in sheet.bands)])
             self.down.setFixedWidth(min(names, _WIDEST_COLUMN))
             self.across.setFixedHeight(bands.thickness)
         else:
-            width = max(width, text_width(metrics, headings))
             self.down.setFixedWidth(bands.thickness)
             self.across.setFixedHeight(height)
         self.down.setMinimumSectionSize(height)
         self.down.setDefaultSectionSize(height)
-        self.across.setDefaultSectionSize(min(width, _WIDEST_COLUMN))
+        self.across.setDefaultSectionSize(width + 1)  # only a new default undoes the size of the last table's sums
+        self.across.setDefaultSectionSize(width)
         if sheet.outcomes is None and not transposed:
-            self.across.resizeSection(sheet.value_count, text_width(metrics, ["0.999999%"]))
+            self.across.resizeSection(sheet.value_count, sum_width)
         self.updateGeometries()
 
     def updateGeometries(self) -> None:
@@ -145,9 +150,11 @@ class SheetView(QTableView):
         return edges[action] if action in edges else super().moveCursor(action, held)
 
     def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
-        flags = super().selectionCommand(index, event)
-        jumped = isinstance(event, QKeyEvent) and flags == QItemSelectionModel.SelectionFlag.NoUpdate
-        return QItemSelectionModel.SelectionFlag.ClearAndSelect if jumped else flags
+        """Qt would leave the selection behind after such a jump."""
+        flags, flag = super().selectionCommand(index, event), QItemSelectionModel.SelectionFlag
+        if not isinstance(event, QKeyEvent) or flags != flag.NoUpdate:
+            return flags
+        return flag.SelectCurrent if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else flag.ClearAndSelect
 
     def sizeHintForColumn(self, column: int) -> int:
         return self.across.defaultSectionSize()
