@@ -6,11 +6,9 @@ Times are the best of a few runs. "Differ by" is the largest difference in a pro
 samples it is that of the marginals, and so is sampling noise. pgmpy's EM takes no blank cells.
 """
 
+import dataclasses
 import logging
-import multiprocessing
-import re
 import tempfile
-import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -20,24 +18,20 @@ import numpy as np
 import polars as pl
 
 import bnstudio as bn
-from benchmarks import networks
+from benchmarks import harness, networks
 from bnstudio.learning.em import Estimator
 from bnstudio.learning.mapping import map_data
 from bnstudio.learning.records import cells_of
+from bnstudio.model.distributions import Table
 
-ROWS, PREDICTED_ROWS, PGMPY_PREDICTED_ROWS, EM_ROWS, EM_ITERATIONS = 100_000, 10_000, 300, 2_000, 4
+ROWS, PREDICTED_ROWS, PGMPY_PREDICTED_ROWS, EM_ROWS, EM_ITERATIONS = 100_000, 10_000, 300, 2_000, 3
 BLANKS, TARGET = 0.15, "HYPOVOLEMIA"
 
 Line = tuple[float, float, float | None, float]  # our seconds, pyAgrum's, pgmpy's, and the largest difference
 
 
 def timed(work: Callable[[], Any], runs: int = 3) -> tuple[float, Any]:
-    seconds = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds), result
+    return min((harness.timed(work) for _ in range(runs)), key=lambda run: run[0])
 
 
 def difference(report: Any, other: bn.Network) -> float:
@@ -69,7 +63,8 @@ def counting(net: bn.Network, folder: Path) -> Line:
 
     def by_pgmpy() -> Any:
         states = {name: list(node.states) for name, node in net.nodes.items()}
-        estimator = BayesianEstimator(theirs, pd.read_csv(path, dtype="category"), state_names=states)
+        types = {name: pd.CategoricalDtype(known) for name, known in states.items()}
+        estimator = BayesianEstimator(theirs, pd.read_csv(path, dtype=str).astype(types), state_names=states)
         return estimator.get_parameters(prior_type="K2")
 
     ours, report = timed(lambda: bn.fit_report(net, path, prior="uniform"), 5)
@@ -82,11 +77,13 @@ def em_iteration(net: bn.Network, folder: Path) -> Line:
     """Both set out from the same tables. The time is the extra that a run with more iterations takes, for each."""
     import pyagrum as gum
 
-    path, model = folder / "blanks.csv", bn.to_pyagrum(net)
+    path = folder / "blanks.csv"
     bn.sample(net, EM_ROWS, blanks=BLANKS).write_csv(path, null_value="?")
+    start = {name: (node.rows + 1 / len(node.states)) / 2 for name, node in net.nodes.items()}
+    net = net.with_nodes(*(dataclasses.replace(node, distribution=Table(start[n])) for n, node in net.nodes.items()))
+    model = bn.to_pyagrum(net)
     every_row = {name: np.ones(node.row_count, bool) for name, node in net.nodes.items()}
     estimator = Estimator(net, cells_of(net, map_data(net, path).codes), np.ones(EM_ROWS, bool), every_row)
-    start = {name: node.rows for name, node in net.nodes.items()}
     prior = {name: np.ones_like(rows) for name, rows in start.items()}
 
     def by_bnstudio(iterations: int) -> Any:
@@ -151,13 +148,24 @@ def sampling(net: bn.Network, folder: Path) -> Line:
     return ours, first, second, max(difference(marginals, bn.fit(bare, d)) for d in (folder / "drawn.csv", frame))
 
 
-def fit_alone(path: Path) -> tuple[float, int, float]:
-    """Seconds, EM iterations and the peak megabytes of this process (on Linux)."""
+def fit_alone(path: Path, blanks: float) -> list[str]:
+    """In a process of its own, for the sake of the peak memory."""
     net = networks.load("alarm")
-    bn.fit(net, bn.sample(net, 100, blanks=BLANKS if "blanks" in path.name else 0))
-    seconds, report = timed(lambda: bn.fit_report(net, path), 1)
-    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-    return seconds, report.iterations, int(peak) / 1024
+    bn.fit(net, bn.sample(net, 100, blanks=blanks), prior="uniform")
+    seconds, report = harness.timed(bn.fit_report, net, path)
+    return [f"{seconds:.2f}", str(report.iterations), f"{harness.peak_bytes() / 2**20:.0f}"]
+
+
+def compared(title: str, line: Line) -> list[str]:
+    ours, first, second, gap = line
+    times = ["" if seconds is None else f"{1000 * seconds:,.1f}" for seconds in (ours, first, second)]
+    return [title, *times, f"{min(first, second or first) / ours:.1f}", f"{gap:.1g}"]
+
+
+def scaling(net: bn.Network, folder: Path, rows: int, blanks: float) -> list[str]:
+    bn.sample(net, rows, blanks=blanks).write_csv(folder / "many.csv")
+    outcome = harness.capped(fit_alone, folder / "many.csv", blanks, seconds=600)
+    return [f"{rows:,}", f"{blanks:.0%}", *(outcome.values[0] if outcome.values else [outcome.failure, "", ""])]
 
 
 def main() -> None:
@@ -171,25 +179,16 @@ def main() -> None:
         f"{ROWS:,} samples": sampling,
     }
     with tempfile.TemporaryDirectory() as folder:
-        print(
-            "| job | bnstudio, ms | pyAgrum, ms | pgmpy, ms | faster peer ÷ bnstudio | differ by |",
-            "|---" * 6 + "|",
-            sep="\n",
+        harness.print_table(
+            "Learning on alarm",
+            ["job", "bnstudio, ms", "pyAgrum, ms", "pgmpy, ms", "faster peer ÷ bnstudio", "differ by"],
+            [compared(title, job(net, Path(folder))) for title, job in jobs.items()],
         )
-        for title, job in jobs.items():
-            *times, gap = job(net, Path(folder))
-            ratio = min(filter(None, times[1:])) / times[0]
-            cells = " | ".join("" if seconds is None else f"{1000 * seconds:,.1f}" for seconds in times)
-            print(f"| {title} | {cells} | {ratio:.1f} | {gap:.1g} |", flush=True)
-
-        print("\n| rows in the CSV file | blanks | seconds | EM iterations | peak MB |", "|---" * 5 + "|", sep="\n")
-        for blanks in 0, BLANKS:
-            for rows in ROWS, 10 * ROWS:
-                path = Path(folder) / ("blanks.csv" if blanks else "complete.csv")
-                bn.sample(net, rows, blanks=blanks).write_csv(path)
-                with multiprocessing.get_context("spawn").Pool(1) as pool:
-                    seconds, iterations, peak = pool.apply(fit_alone, (path,))
-                print(f"| {rows:,} | {blanks:.0%} | {seconds:.2f} | {iterations} | {peak:.0f} |", flush=True)
+        harness.print_table(
+            "Fitting alarm to a CSV file",
+            ["rows", "blanks", "seconds", "EM iterations", "peak MB"],
+            [scaling(net, Path(folder), rows, blanks) for blanks in (0, BLANKS) for rows in (ROWS, 10 * ROWS)],
+        )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import polars as pl
 
 from bnstudio.display import Grid, Tabular, counted
 from bnstudio.errors import ModelError
-from bnstudio.learning import records
+from bnstudio.learning import records, screening
 from bnstudio.learning.joint import joint_map
 from bnstudio.learning.mapping import DataMapping, map_data
 from bnstudio.learning.reading import is_pandas
@@ -110,23 +110,25 @@ def predict_report(net: Network, data: Any, targets: Iterable[str], **options: A
 
 
 def answer(net: Network, codes: np.ndarray, targets: tuple[str, ...], chosen: np.ndarray) -> Answers:
-    """Answers for the chosen records, each distinct one worked out once."""
+    """Answers for the chosen records, worked out once for all those that differ in nothing that matters."""
     from bnstudio.learning.batches import Batches
 
     cells = records.cells_of(net, codes) | dict.fromkeys(targets, np.full(len(codes), BLANK, codes.dtype))
     needed = net.dag.ancestral_set([*targets, *(name for name, column in cells.items() if (column >= 0).any())])
     batches = Batches(Network(node for name, node in net.nodes.items() if name in needed), len(codes))
-    rows = np.flatnonzero(chosen)
-    given = records.stacked([cells[name] for name in batches.net.nodes], rows)
-    first, which = records.distinct(list(given.T))
-    given = given[first]
+    columns, rows = [cells[name] for name in batches.net.nodes], np.flatnonzero(chosen)
+    if constrained := screening.constrained_nodes(batches.net):
+        first, which = records.distinct([cells[name][rows] for name in constrained])
+        rows = rows[
+            np.isfinite(batches.log_evidence(records.stacked(columns, rows[first]), "Checking the rows"))[which]
+        ]
+    first, which = records.distinct([column[rows] for column in screening.screened(batches.net, cells, targets)])
+    given = records.stacked(columns, rows[first])
     posteriors, log_evidence = batches.posteriors(given, targets, "Predicting")
-    possible = np.isfinite(log_evidence)
-    posteriors = {name: posterior[possible] for name, posterior in posteriors.items()}
-    states, probability = joint_map(batches, given[possible], log_evidence[possible], posteriors)
+    states, probability = joint_map(batches, given, log_evidence, posteriors)
 
     source = np.full(len(codes), -1)
-    source[rows] = np.where(possible, np.cumsum(possible) - 1, -1)[which]
+    source[rows] = which
 
     def spread(values: np.ndarray, nothing: float) -> np.ndarray:
         return np.concatenate([values, np.full((1, *values.shape[1:]), nothing, values.dtype)])[source]

@@ -44,6 +44,18 @@ def test_joint_map_and_probabilities_match_brute_force(seed, monkeypatch):
             assert [row[f"P({name}={state})"] for state in net.nodes[name].states] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("zeros", [0, 0.05])
+def test_rows_that_share_an_answer_get_the_one_that_each_would_get_alone(zeros):
+    net = random_network(3, size=20, zeros=zeros, deterministic=0, noisy=0, max_parents=2)
+    anything = Network(Node.chance(node.name, node.states) for node in net.nodes.values())
+    prediction = predict_report(net, bn.sample(anything, 3000, blanks=0.3).drop("n4", "n9"), ["n4", "n9"])
+    alone = bn.Engine(net).batch(prediction.mapping.codes, targets=["n4", "n9"])
+    possible = np.isfinite(alone.log_evidence)
+    assert list(prediction.problems) == np.flatnonzero(~possible).tolist()
+    for name, beliefs in alone.beliefs.items():
+        np.testing.assert_allclose(prediction.answers.posteriors[name][possible], beliefs[possible])
+
+
 def test_the_joint_map_is_not_the_likeliest_single_states():
     states = ["s0", "s1"]
     net = Network(
