@@ -2,7 +2,8 @@
 
     python -m benchmarks.analysis [NETWORK]...
 
-pyAgrum, if it is installed, ranks observations in the same way as bnstudio: one propagation for each target state.
+pyAgrum, if it is installed, ranks observations in the same way as bnstudio: one propagation for each target state,
+each with a fresh LazyPropagation on one thread.
 """
 
 import dataclasses
@@ -71,8 +72,12 @@ def with_conflict(net: bn.Network, rng: np.random.Generator) -> tuple[bn.Network
     return net.with_nodes(dataclasses.replace(child, distribution=Table(rows))), findings
 
 
-def rank_with_pyagrum(inference: Any, net: bn.Network, target: str, findings: Findings) -> dict[str, float]:
+def rank_with_pyagrum(model: Any, net: bn.Network, target: str, findings: Findings) -> dict[str, float]:
+    import pyagrum
+
     def posteriors(given: Findings, names: list[str]) -> list[np.ndarray]:
+        inference = pyagrum.LazyPropagation(model)
+        inference.setNumberOfThreads(1)
         inference.setEvidence({name: net.nodes[name].index(state) for name, state in given.items()})
         inference.makeInference()
         return [inference.posterior(name).toarray() for name in names]
@@ -110,15 +115,12 @@ def measure(name: str) -> list[str]:
     derivatives = timed(bn.sensitivity, engine, target, None)
     peer = float("nan")
     if importlib.util.find_spec("pyagrum"):
-        import pyagrum
-
         model = bn.to_pyagrum(net)
-        inference = pyagrum.LazyPropagation(model)
-        theirs = rank_with_pyagrum(inference, net, target, cases[0])
+        theirs = rank_with_pyagrum(model, net, target, cases[0])
         ours = bn.rank_observations(engine, target, cases[0]).bits
         if max(abs(ours[name] - bits) for name, bits in theirs.items()) > 1e-5:
             raise SystemExit(f"The rankings on {name} differ.")
-        peer = timed(rank_with_pyagrum, inference, net, target)
+        peer = timed(rank_with_pyagrum, model, net, target)
     conflicts = [with_conflict(net, rng) for _ in range(QUESTIONS + 1)]
     figures = [
         click,
