@@ -7,7 +7,7 @@ import argparse
 import gzip
 import statistics
 import tempfile
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ import pyagrum
 
 import bnstudio as bn
 from benchmarks import networks
+from benchmarks.harness import print_table
 from bnstudio.editor.layout import with_positions
 
 SUFFIXES = ("bif", "bifxml", "net", "xdsl", "uai")
@@ -24,12 +25,7 @@ SMALLEST_BIF = 200_000  # bytes
 
 def milliseconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The best of a few runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return 1000 * min(times)
+    return 1000 * min(timeit.repeat(work, "gc.enable()", number=1, repeat=repeats))
 
 
 def compare(bif: Path) -> dict[str, tuple[float, float]]:
@@ -58,8 +54,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NETWORK", help="By default, those whose BIF is over 200 kB.")
     chosen = parser.parse_args().names
     ratios: dict[str, list[float]] = {suffix: [] for suffix in SUFFIXES}
-    print("Milliseconds to open: bnstudio / pyAgrum. A dash: pyAgrum cannot read the file.\n")
-    print(f"| network | {' | '.join(SUFFIXES)} | native: open, save |\n|{'---|' * (len(SUFFIXES) + 2)}")
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
         for name in chosen or networks.NAMES:
             bif = Path(folder, f"{name}.bif")
@@ -69,9 +64,11 @@ def main() -> None:
             for suffix, (ours, theirs) in times.items():
                 ratios[suffix].append(theirs / ours)
             cells = ["{:.0f} / {:.0f}".format(*times[suffix]) if suffix in times else "-" for suffix in SUFFIXES]
-            print("| {} | {} | {:.0f}, {:.0f} |".format(name, " | ".join(cells), *native(bif)), flush=True)
+            rows.append([name, *cells, "{:.0f}, {:.0f}".format(*native(bif))])
     means = (f"{statistics.geometric_mean(found):.1f}×" if found else "-" for found in ratios.values())
-    print(f"| times as fast, geometric mean | {' | '.join(means)} | |")
+    rows.append(["times as fast, geometric mean", *means, ""])
+    title = "Milliseconds to open, bnstudio / pyAgrum (a dash where it cannot)"
+    print_table(title, ["network", *SUFFIXES, "native: open, save"], rows)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,10 @@ def to_dot(net: Network) -> str:
 
 def to_svg(net: Network) -> str:
     """A picture at the diagram's positions, or laid out by Graphviz if some are missing."""
-    svg = _graph(in_rows(net) if len(net.nodes) > _MOST_LAID_OUT else net).draw(format="svg", prog="dot").decode()
+    large = len(net.nodes) > _MOST_LAID_OUT
+    graph = _graph(in_rows(net) if large else net)
+    graph.has_layout = large  # or pygraphviz prints a warning about a layout that it will not have to make
+    svg = graph.draw(format="svg", prog=None if large else "dot").decode()
     return str(svg[svg.index("<svg") :])
 
 

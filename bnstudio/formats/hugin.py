@@ -17,7 +17,7 @@ _KEYWORDS = "net node class instance discrete continuous decision utility functi
 _NODE_NAMES = Naming(r"[A-Za-z_][A-Za-z0-9_]*", frozenset(_KEYWORDS.split()))
 _STATE_NAMES = Naming(mend=str.strip)
 _NODE_HEADER = re.compile(r"((?:(?:discrete|continuous|temporal|node|decision|utility|function)\s+)+)(\S.*)", re.DOTALL)
-_POTENTIAL_HEADER = re.compile(r"potential\s*\(([^|]*)\|?(.*)\)", re.DOTALL)
+_POTENTIAL_HEADER = re.compile(r"potential\s*\(([^|)]*+)\|?+([^)]*+)\)", re.DOTALL)
 _INSTANCE = re.compile(r"^[ \t]*instance\s+(\w+)\s*:", re.MULTILINE)
 _READ = {"label", "position", "states", "subtype", "state_values", "data", "name", "HR_Desc", "node_size", "ID"}
 # The settings of a program's own window and engine say nothing about the model.
