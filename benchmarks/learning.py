@@ -74,7 +74,10 @@ def counting(net: bn.Network, folder: Path) -> Line:
 
 
 def em_iteration(net: bn.Network, folder: Path) -> Line:
-    """Both set out from the same tables. The time is the extra that a run with more iterations takes, for each."""
+    """Both set out from the same tables. The time is the extra that a run with more iterations takes, for each.
+
+    The steps differ slightly, since bnstudio sums out the blanks that have no observed descendant.
+    """
     import pyagrum as gum
 
     path = folder / "blanks.csv"

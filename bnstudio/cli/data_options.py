@@ -107,6 +107,7 @@ def split_pair(text: str, sign: str, known: Collection[str], form: str) -> tuple
 @contextmanager
 def progress_line() -> Iterator[None]:
     """On a terminal, keep one line of standard error up to date with the work."""
+    shown_at = time.monotonic()
 
     def show(what: str, fraction: float | None) -> None:
         nonlocal shown_at
@@ -118,7 +119,6 @@ def progress_line() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    shown_at = time.monotonic()
     try:
         with bn.Monitor(show):
             yield

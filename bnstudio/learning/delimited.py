@@ -129,9 +129,10 @@ def _loose_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
             for row in itertools.islice(reader, _PIECE_ROWS):
                 rows.append(row or [""])
         except csv.Error as error:
-            raise DataError(
-                f"Row {done + len(rows) + 1} of {source} has a quotation mark that is not closed where its cell ends."
-            ) from error
+            fault = "a quotation mark that is not closed where its cell ends"
+            if "limit" in str(error):
+                fault += f", or a cell of over {csv.field_size_limit():,} characters"
+            raise DataError(f"Row {done + len(rows) + 1} of {source} has {fault}.") from error
         if not rows:
             return
         done += len(rows)

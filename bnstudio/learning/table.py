@@ -51,6 +51,7 @@ class Column:
 
     @classmethod
     def of(cls, header: str, series: pl.Series) -> "Column":
+        series = series.alias("")  # polars takes names such as * for patterns
         if not isinstance(series.dtype, pl.Categorical | pl.Enum):
             series = (series.fill_nan(None) if series.dtype.is_float() else series).cast(pl.String).cast(text_type())
         physical = series.to_physical()

@@ -50,6 +50,7 @@ def delimited_bytes(frame: pl.DataFrame, separator: str = ",") -> bytes:
 
 def _flat(series: pl.Series) -> pl.Series:
     """Lists and the like, which a Parquet file can bring along, as text."""
+    series = series.alias("")  # polars takes names such as * for patterns
     if series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Duration, pl.Object):
         return pl.Series([None if cell is None else str(cell) for cell in series.to_list()], dtype=pl.String)
     return series
@@ -93,7 +94,5 @@ def _sheet_column(series: pl.Series) -> pl.Series:
         return series
     texts = series.cast(pl.String)
     if (texts.str.len_chars() > _CELL_CHARACTERS).any():
-        raise TooLarge(
-            f"A cell of '{series.name}' is past Excel's {_CELL_CHARACTERS:,} characters. Write CSV or Parquet."
-        )
+        raise TooLarge(f"A cell is past Excel's {_CELL_CHARACTERS:,} characters. Write CSV or Parquet.")
     return texts

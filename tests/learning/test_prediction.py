@@ -7,6 +7,8 @@ from bnstudio import Network, Node
 from bnstudio.files import bundled
 from bnstudio.learning import joint
 from bnstudio.learning.prediction import predict_report
+from bnstudio.learning.reading import read_table
+from bnstudio.learning.writing import save_table
 from tests import brute_force
 from tests.learning import iris
 from tests.networks import random_network, restaurant
@@ -87,6 +89,14 @@ def test_bad_rows_are_flagged_and_the_rest_go_on(tmp_path):
 @pytest.mark.parametrize("targets", [["N"], ["N", "C"]])
 def test_nothing_to_answer(values, targets):
     assert bn.predict(restaurant(), {"L": values}, targets)["N"].to_list() == [None] * len(values)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_names_that_look_like_patterns_are_only_names(tmp_path, suffix):
+    net = Network([Node.chance("*", ["a", "b"], table=[0, 1]), Node.chance("^x$", ["a", "b"], ["*"])])
+    save_table(bn.predict(net, bn.sample(net, 2, {"^x$": "a"}), "*"), tmp_path / f"out{suffix}")
+    out = read_table(tmp_path / f"out{suffix}")
+    assert [out.column(name).text(1) for name in ("* (given)", "^x$", "*")] == ["b", "a", "b"]
 
 
 def test_pandas_in_gives_pandas_out():
