@@ -26,7 +26,8 @@ _WARM_AFTER_MS = 50  # so that the first screen is painted first
 
 def make_application() -> QApplication:
     with explaining_failure():
-        app = QApplication(["bnstudio"], applicationName="bnstudio")
+        app = QApplication(["bnstudio"])
+    app.setApplicationName("bnstudio")
     app.setDesktopFileName("bnstudio")
     app.setWindowIcon(QIcon(str(bundled("resources/bnstudio.svg"))))
     # With Python's default of 5 ms, a worker running Python starves every call that painting makes.
@@ -55,17 +56,20 @@ def run(path: Path | None = None) -> NoReturn:
             lambda: offer_recovery(window.workspace), Qt.ConnectionType.SingleShotConnection
         )
     live = window.session.live
-    QTimer.singleShot(_WARM_AFTER_MS, live, lambda: live.worker.submit("warm", _warm_engine, lambda _: None))
+    # Once the libraries are loaded, the collector need never walk their objects again.
+    QTimer.singleShot(_WARM_AFTER_MS, live, lambda: live.worker.submit("warm", _warm_engine, lambda _: gc.freeze()))
     _exit(app.exec())
 
 
 def _warm_engine() -> None:
     """Runs on the beliefs' worker: imports the engine and loads its kernels before the first model asks for them."""
     from bnstudio.editor.belief_source import BeliefSource
-    from bnstudio.formats.io import load
+    from bnstudio.model.network import Network
+    from bnstudio.model.node import Node
 
-    net = load(bundled("samples/asia.json"))
-    BeliefSource().answer(net.replace(evidence={"XRay": "yes"}))
+    cause = Node.chance("Cause", ["yes", "no"], table=[0.5, 0.5])
+    effect = Node.chance("Effect", ["yes", "no"], ["Cause"], table=[[0.9, 0.1], [0.2, 0.8]])
+    BeliefSource().answer(Network([cause, effect], evidence={"Effect": "yes"}))
 
 
 def _end_on_signal(number: int, frame: object) -> NoReturn:

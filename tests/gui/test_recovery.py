@@ -1,4 +1,4 @@
-"""Crashes, signals and exits, most of them in a process of the real program."""
+"""Crashes, signals, exits and failed starts, most of them in a process of the real program."""
 
 import os
 import signal
@@ -140,6 +140,7 @@ def test_an_unexpected_exception_is_shown_once_logged_and_the_work_can_be_saved(
             (thread := threading.Thread(target=lambda: 1 / 0)).start()
             thread.join()
         ui.settle()
+        ui.settle()  # the report is queued by the event that ended the first wait
 
     for module in (sys, threading):
         monkeypatch.setattr(module, "excepthook", module.excepthook)
@@ -154,3 +155,11 @@ def test_an_unexpected_exception_is_shown_once_logged_and_the_work_can_be_saved(
     fail()
     assert not showing()
     assert log_path().read_text().count("ZeroDivisionError") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only X11 needs it.")
+def test_a_missing_system_library_is_named_in_one_line(tmp_path):
+    (tmp_path / "libxcb-cursor.so.0").touch()  # found first, and cannot be loaded
+    broken = {**os.environ, "LD_LIBRARY_PATH": str(tmp_path), "QT_QPA_PLATFORM": "xcb", "DISPLAY": "unused"}
+    run = subprocess.run([sys.executable, "-m", "bnstudio"], env=broken, capture_output=True, text=True)
+    assert run.returncode == 1 and "libxcb-cursor0" in run.stderr and run.stderr.count("\n") == 1

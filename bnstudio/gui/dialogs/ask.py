@@ -26,7 +26,8 @@ class Question(QDialog):
         dismiss: str = "Cancel",
         details: str | QWidget = "",
     ) -> None:
-        super().__init__(parent, windowTitle="bnstudio")
+        super().__init__(parent)
+        self.setWindowTitle("bnstudio")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAccessibleName(title)
         if len(text) > _LONGEST_TEXT and not details:
@@ -38,7 +39,8 @@ class Question(QDialog):
         if isinstance(details, QWidget):
             body.addWidget(details, 1)
         elif details:
-            body.addWidget(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True, accessibleName="Details"), 1)
+            body.addWidget(long_text := QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), 1)
+            long_text.setAccessibleName("Details")
         body.addSpacing(6)
         body.addWidget(box := QDialogButtonBox())
         self.setLayout(body)

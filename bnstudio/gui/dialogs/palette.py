@@ -39,11 +39,15 @@ def matches(actions: Iterable[QAction], typed: str) -> list[QAction]:
 
 class Palette(QDialog):
     def __init__(self, window: QWidget, actions: Iterable[QAction]) -> None:
-        super().__init__(window, windowTitle="Commands")
+        super().__init__(window)
+        self.setWindowTitle("Commands")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._all, self._shown = list(actions), list[QAction]()
-        self.box = QLineEdit(placeholderText="Type a command…", accessibleName="Command", minimumHeight=34)
-        self.list = QTreeWidget(accessibleName="Matching commands", columnCount=3)
+        self.box = QLineEdit(placeholderText="Type a command…")
+        self.box.setAccessibleName("Command")
+        self.box.setMinimumHeight(34)
+        self.list = QTreeWidget(columnCount=3)
+        self.list.setAccessibleName("Matching commands")
         self.list.setHeaderHidden(True)
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)

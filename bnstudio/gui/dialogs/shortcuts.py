@@ -11,22 +11,23 @@ from bnstudio.gui.canvas.controls import CANVAS_HELP
 from bnstudio.gui.dialogs.ask import Question
 from bnstudio.gui.dialogs.palette import action_keys, action_name
 
-_COLUMNS = 3
+_COLUMN_SHARES = (42, 29, 29)  # per cent
 Section = tuple[str, list[tuple[str, str]]]
 
 
 def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
-    sections: dict[str, list[tuple[str, str]]] = {}
+    sections: dict[str, list[tuple[str, str]]] = {"On the canvas": list(CANVAS_HELP)}
     for action in actions:
         if keys := action_keys(action):
             sections.setdefault(action.data().partition(" › ")[0], []).append((action_name(action), keys))
-    sheet = QTextBrowser(accessibleName="Shortcuts")
+    sheet = QTextBrowser()
+    sheet.setAccessibleName("Shortcuts")
     sheet.setFrameShape(QTextBrowser.Shape.NoFrame)
     sheet.document().setDocumentMargin(10)
-    columns = [[("On the canvas", list(CANVAS_HELP))], *_balanced(list(sections.items()), _COLUMNS - 1)]
+    columns = _balanced(list(sections.items()), len(_COLUMN_SHARES))
     cells = (
         f'<td width="{share}%">{"".join(map(_table, each))}</td>'
-        for share, each in zip((42, 29, 29), columns, strict=True)
+        for share, each in zip(_COLUMN_SHARES, columns, strict=True)
     )
     sheet.setHtml(f'<table width="100%" cellspacing="0" cellpadding="12"><tr>{"".join(cells)}</tr></table>')
     dialog = Question(window, "Keys and gestures", "", dismiss="Close", details=sheet)
