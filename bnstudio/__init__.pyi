@@ -6,6 +6,7 @@ from .analysis.derivation import derive as derive
 from .analysis.impact import finding_impact as finding_impact
 from .analysis.influence import arc_strengths as arc_strengths
 from .analysis.information import rank_observations as rank_observations
+from .analysis.map_comparison import compare_map as compare_map
 from .analysis.orders import compare_orders as compare_orders
 from .analysis.relevance import bayes_ball as bayes_ball
 from .analysis.relevance import independent as independent
@@ -28,6 +29,7 @@ from .formats.interop import from_pyagrum as from_pyagrum
 from .formats.interop import to_networkx as to_networkx
 from .formats.interop import to_pgmpy as to_pgmpy
 from .formats.interop import to_pyagrum as to_pyagrum
+from .formats.io import AmbiguousOrder as AmbiguousOrder
 from .formats.io import load as load
 from .formats.io import read as read
 from .formats.io import save as save

@@ -35,7 +35,9 @@ def read_bytes(path: PathLike, limit: int = limits.MAX_FILE_BYTES) -> bytes:
 def decode(data: bytes) -> str:
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Symbols such as ≥ look like garbage to the library's scoring, so valid UTF-8 must win whatever its score.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise FileError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
     return str(match)

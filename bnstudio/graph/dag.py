@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from bnstudio.errors import ModelError
 
-Neighbours = Mapping[str, Sequence[str]]
+Vertex = TypeVar("Vertex")
 
 
 class Dag:
@@ -82,7 +83,7 @@ class Dag:
         return path[::-1]
 
 
-def reachable(neighbours: Neighbours, starts: Iterable[str]) -> set[str]:
+def reachable(neighbours: Mapping[Vertex, Iterable[Vertex]], starts: Iterable[Vertex]) -> set[Vertex]:
     seen = set(starts)
     stack = list(seen)
     while stack:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from bnstudio import limits, progress
 from bnstudio.display import Grid, Tabular, byte_size, listed, quantity
@@ -219,8 +219,8 @@ def _must_join_too_many(question: Question) -> bool:
     if len(spared) <= _HOPELESS_WIDTH or not question.summed:
         return False
     neighbours = MoralGraph(question.scopes, question.sizes).neighbours
-    onward: Any = {variable: () if variable in spared else around for variable, around in neighbours.items()}
-    seen: set[Any] = set()
+    onward = {variable: () if variable in spared else around for variable, around in neighbours.items()}
+    seen: set[int] = set()
     for variable in onward:
         if variable not in seen:
             seen |= (joined := reachable(onward, [variable]))
