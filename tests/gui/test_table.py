@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from bnstudio import Network, Node
 from bnstudio.gui.panels.table.model import SheetModel
+from bnstudio.model import edits
 from tests.gui.driver import LEFT, NO_KEYS
-from tests.gui.tables import ALT, CTRL, SHIFT, cells, choose, click_cell, grid, notices, retype, show
-from tests.networks import restaurant
+from tests.gui.tables import ALT, CTRL, SHIFT, cells, choose, click_cell, grid, notices, retype, show, undo_all
+from tests.networks import random_network, restaurant
 
 YES_NO = ["yes", "no"]
 
@@ -59,6 +60,32 @@ def test_entry_flows_and_takes_numbers_as_people_write_them(ui):
     assert ui.net.nodes["Cough"].distribution.flags.tolist() == [0, 0, 0, 1]
 
 
+def test_tab_leaves_the_table_after_its_last_cell(ui):
+    start(ui, "Cold")
+    ui.type("\t")
+    assert grid(ui).hasFocus() and grid(ui).place == (0, 1)
+    ui.type("\t")
+    assert not grid(ui).hasFocus()
+
+
+def test_the_editors_follow_any_node_through_edits_and_undo(ui):
+    ui.open(random_network(3, size=9))
+    for name in ui.net.nodes:
+        show(ui, name)
+        click_cell(ui, 0)
+        ui.key(Qt.Key_End, CTRL)
+        ui.press("Transpose")
+        ui.document.edit("Rename", edits.rename_node, name, "<i>new</i>")
+        ui.document.edit("Kind", edits.set_kind, "<i>new</i>", "chance")
+        ui.document.edit("State", edits.add_state, "<i>new</i>", "more")
+        ui.settle()
+        shown = np.array(cells(ui))
+        shown = (shown.T if grid(ui).sheet.look.transposed else shown)[:, :-1].astype(float)
+        assert np.allclose(shown, ui.session.node.rows, rtol=1e-5)
+        undo_all(ui)
+        assert ui.find("Name").text() == name and not grid(ui).grab().isNull()
+
+
 def test_looking_at_a_cell_keeps_every_digit(ui):
     start(ui, "Hay fever")
     before = ui.net
@@ -90,6 +117,13 @@ def test_a_half_typed_cell_stays_with_its_node(ui):
     assert rows(ui, "Hay fever") == [[0, 1]] and grid(ui).hasFocus()
 
 
+def test_a_tool_elsewhere_takes_the_entry_first(ui):
+    start(ui, "Cold")
+    ui.type("0")
+    ui.press("Add a state")
+    assert rows(ui, "Cold") == [[0, 1, 0]]
+
+
 def test_opening_another_model_drops_the_entry(ui):
     start(ui, "Cold")
     QTest.keyClick(grid(ui), "1")
@@ -104,7 +138,7 @@ def test_a_bad_row_is_pointed_at_until_the_user_mends_it(ui):
     ui.press("Complement")
     ui.key(Qt.Key_F8)
     assert "sums to 4, not 1" in ui.text(ui.panel("table"))
-    ui.type("n")
+    ui.key(Qt.Key_T, CTRL)
     assert rows(ui, "Cough")[:2] == [[0.5, 0.25, 0.25], [0.5, 0.4, 0.1]]
     ui.press("Uniform")
     assert rows(ui, "Cough")[0] == [1 / 3] * 3
@@ -154,7 +188,7 @@ def test_a_filter_confines_edits_and_gives_way_to_a_requested_cell(ui):
     assert [line[0] for line in cells(ui)] == ["0.4", "0.2"]
     click_cell(ui, 0)
     ui.key(Qt.Key_A, CTRL)
-    ui.type("u")
+    ui.key(Qt.Key_U, CTRL)
     assert [row[0] for row in rows(ui, "C")] == [0.95, 0.4, 0.5, 0.9, 0.4, 0.5]
     ui.session.go_to_cell("C", 3, 1)
     ui.type("0.3\n")
@@ -172,7 +206,7 @@ def test_the_findings_select_a_row(ui):
 
 def test_marking_rows_reviewed(ui):
     start(ui, "Cough")
-    ui.key(Qt.Key_M, CTRL)
+    ui.key(Qt.Key_R, CTRL | SHIFT)
     assert ui.find("Rows to review").text() == "3 to review"
     choose(ui, "Mark all reviewed", button="Rows to review")
     assert ui.net.nodes["Cough"].distribution.flags is None and rows(ui, "Cough") == [[1 / 3] * 3] * 4
@@ -214,7 +248,8 @@ def test_noisy_or_parameters_ranking_and_full_table(ui):
     assert [float(line[1]) for line in cells(ui)] == pytest.approx(absent)
     before = ui.net
     click_cell(ui, 0)
-    ui.type("1\nu")
+    ui.type("1\n")
+    ui.key(Qt.Key_U, CTRL)
     assert ui.net is before
     ui.press("Ranking…")
     dialog = ui.panel("table").findChild(QDialog)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from bnstudio.gui import theme
@@ -20,6 +20,7 @@ class Field(QObject):
         self.stored = ""  # what the model holds
         self._settled = ""  # the last text that was shown, stored or refused
         self._step = object()
+        self._style = box.styleSheet()
         box.setAccessibleName(name)
         box.installEventFilter(self)
         if isinstance(box, QPlainTextEdit):
@@ -60,11 +61,12 @@ class Field(QObject):
         self._mark(False)
 
     def _mark(self, refused: bool) -> None:
-        if refused or self.box.styleSheet():
-            self.box.setStyleSheet(f"QLineEdit {{ border-color: {theme.colors().red} }}" if refused else "")
+        style = self._style + (f"QLineEdit {{ border-color: {theme.colors().red} }}" if refused else "")
+        if style != self.box.styleSheet():
+            self.box.setStyleSheet(style)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
+        if isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() != Qt.FocusReason.PopupFocusReason:
             self.commit()
             self._step = object()
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:

@@ -93,7 +93,7 @@ class OrderedList(QTableView):
 
     @property
     def picked(self) -> list[int]:
-        spans = self.selectionModel().selection()
+        spans = self.selectionModel().selection().toList()
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
     def show_rows(self, rows: Sequence[Sequence[str]], headers: Sequence[str] = (), anew: bool = False) -> None:

@@ -13,7 +13,9 @@ def ask_for_lines(
     parent: QWidget, title: str, prompt: str, lines: Iterable[str], take: Callable[[list[str]], object]
 ) -> None:
     """`take` gets the lines that are not blank, and may raise a `bn.Error`. A pasted row counts as a column."""
-    dialog = QDialog(parent, windowTitle=title, minimumWidth=360)
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(360)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box, error = QPlainTextEdit("\n".join(lines), tabChangesFocus=True), label(role="error")
     box.setAccessibleName(prompt)

@@ -68,7 +68,7 @@ class States(Section):
             widget.setEnabled(bool(self.list.picked))
 
     def _picked(self) -> list[str]:
-        return [self.list.items.rows[index][0] for index in self.list.picked]
+        return [self.node.states[index] for index in self.list.picked]
 
     def _fill_presets(self, menu: QMenu) -> None:
         for states in PRESETS:
@@ -100,7 +100,6 @@ class States(Section):
         self._adding = None
 
     def _add(self, index: int | None = None) -> None:
-        self.commit()
         node, step = self.node, object()
         state = edits.unique_name(node.states, f"state{len(node.states) + 1}")
         if edit(self.session, "Add state", edits.add_state, node.name, state, index, merge=step):
@@ -109,13 +108,11 @@ class States(Section):
             self.list.begin_edit(self.node.index(state))
 
     def _remove(self) -> None:
-        self.commit()
         name, states = self.node.name, self._picked()
         if states:
             edit(self.session, "Remove state", _without_states, name, states)
 
     def _reorder(self, order: Sequence[int]) -> None:
-        self.commit()
         node = self.node
         edit(self.session, "Reorder states", edits.reorder_states, node.name, [node.states[old] for old in order])
 
@@ -132,7 +129,6 @@ class States(Section):
         self._set_states(states)
 
     def _set_states(self, states: Sequence[str]) -> None:
-        self.commit()
         change = partial(removal.set_states, names=self.subject.names, states=states)
         if any(len(node.states) > len(states) for node in self.subject.nodes):
             edit_with_priors(self, self.session, "Set states", change)

@@ -67,12 +67,12 @@ class Controls(QObject):
                 Command("Next state", do.next_outcome, "Space", lambda sheet: sheet.outcomes is not None),
             ),
             (
-                Command("Normalise", do.normalise, "N", has_numbers),
-                Command("Complement", do.complement, "C", has_numbers),
-                Command("Uniform", do.uniform, "U", has_numbers),
+                Command("Normalise", do.normalise, "Ctrl+T", has_numbers),
+                Command("Complement", do.complement, "Ctrl+E", has_numbers),
+                Command("Uniform", do.uniform, "Ctrl+U", has_numbers),
             ),
             (
-                Command("Mark reviewed", do.mark_reviewed, "Ctrl+M", lambda sheet: len(sheet.flagged)),
+                Command("Mark reviewed", do.mark_reviewed, "Ctrl+Shift+R", lambda sheet: len(sheet.flagged)),
                 Command("Next row to mend or review", self.next_problem, "F8", _has_problems),
                 Command("Next row that the findings allow", self._next_in_force, "", lambda s: len(s.in_force)),
             ),
@@ -93,8 +93,7 @@ class Controls(QObject):
         for group in self._groups:
             for command in group:
                 if command.applies(self.view.sheet):
-                    keys = QKeySequence(command.keys).toString(QKeySequence.SequenceFormat.NativeText)
-                    add_choice(menu, command.text, partial(self.run, command.run), keys=keys)
+                    add_choice(menu, command.text, partial(self.run, command.run), keys=command.keys)
             menu.addSeparator()
 
     def next_of(self, rows: np.ndarray) -> None:

@@ -163,4 +163,5 @@ class CellEntry(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self.finish()
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.finish()

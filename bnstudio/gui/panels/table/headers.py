@@ -26,12 +26,21 @@ def text_width(metrics: QFontMetrics, texts: Sequence[str]) -> int:
     return max(map(metrics.horizontalAdvance, longest), default=0) + 2 * PADDING + 2
 
 
+def _halves(text: str) -> tuple[str, str]:
+    """Split at the gap between words that is nearest to the middle, if there is one."""
+    middle = (len(text) + 1) // 2
+    gaps = (place for place, character in enumerate(text) if character in " _")
+    cut = min(gaps, key=lambda place: abs(place - middle), default=middle)
+    return text[:cut], text[cut:].lstrip(" _")
+
+
 @dataclass(frozen=True)
 class Bands:
     """The thickness of each band. One for which there is no room has 0."""
 
     sizes: tuple[int, ...] = ()
     stacked: bool = False  # one above the other, as in a transposed table
+    wrapped: bool = False  # the headings take two lines
 
     @classmethod
     def fitted(cls, sheet: Sheet, metrics: QFontMetrics, room: int, spare: int) -> "Bands":
@@ -40,9 +49,9 @@ class Bands:
         Past `room`, long states are cut too, and then the first parents are left out.
         """
         if sheet.look.transposed:
-            sizes = [metrics.height() + 3] * len(sheet.bands)
+            sizes, wrapped = [metrics.height() + 3] * len(sheet.bands), False
         else:
-            room, spare = room - GUTTER, spare - GUTTER
+            room, spare = max(room, spare) - GUTTER, spare - GUTTER
             least = [min(max(text_width(metrics, texts), _NARROWEST_BAND), _WIDEST_BAND) for _, texts in sheet.bands]
             titled = [min(text_width(metrics, [title]) + _ARROW, _WIDEST_BAND) for title, _ in sheet.bands]
             for cap in range(_WIDEST_BAND, 0, -4):
@@ -52,10 +61,13 @@ class Bands:
             for cap in range(_WIDEST_BAND, _NARROWEST_BAND, -4):
                 if sum(sizes := [min(size, cap) for size in sizes]) <= room:
                     break
+            wrapped = any(
+                size < min(title - _ARROW, _READABLE_HEADING - 20) for size, title in zip(sizes, titled, strict=True)
+            )
         for band in range(len(sizes) - 1):
             if sum(sizes) > room:
                 sizes[band] = 0
-        return cls(tuple(sizes), sheet.look.transposed)
+        return cls(tuple(sizes), sheet.look.transposed, wrapped)
 
     @property
     def thickness(self) -> int:
@@ -112,7 +124,7 @@ class Header(QHeaderView):
         for band, box in self.bands.boxes(rect):
             repeated = labels[: band + 1] == previous[: band + 1]
             ink = colors.muted if repeated and not in_force else colors.text
-            write(painter, box, labels[band], ink, right=stacked)
+            write(painter, box, labels[band], ink, right=stacked, middle=True)
             if line and not repeated:
                 edge = QSize(1, box.height()) if stacked else QSize(box.width(), 1)
                 painter.fillRect(QRect(box.topLeft(), edge), QColor(colors.line))
@@ -151,7 +163,12 @@ class Corner(QWidget):
                     title = f"+{band} · {title}"
                 fits = self.fontMetrics().horizontalAdvance(f"{title} ▾") <= box.width() - 2 * PADDING
                 text = f"{title} ▾" if filters and fits else title
-                write(painter, box, text, colors.accent if filtered else colors.muted, middle=True)
+                ink = colors.accent if filtered else colors.muted
+                if self.bands.wrapped and not fits:
+                    first, text = _halves(title)
+                    write(painter, box.adjusted(0, 2, 0, -box.height() // 2), first, ink)
+                    box.adjust(0, box.height() // 2, 0, -2)
+                write(painter, box, text, ink, middle=True)
 
     def band_at(self, point: QPoint) -> tuple[int, QRect] | None:
         return next(((band, box) for band, box in self.bands.boxes(self.rect()) if box.contains(point)), None)

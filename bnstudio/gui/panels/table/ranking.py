@@ -23,7 +23,9 @@ def ranked_states(node: Node) -> list[str]:
 
 class RankingDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, node: Node) -> None:
-        super().__init__(parent, windowTitle="Ranking of states", minimumWidth=360)
+        super().__init__(parent)
+        self.setWindowTitle("Ranking of states")
+        self.setMinimumWidth(360)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.states = ranked_states(node)
         self.list = OrderedList("Ranking")

@@ -52,9 +52,9 @@ class ToolLine(QWidget):
         self.for_numbers = [
             text_tool(text, tip, partial(controls.run, command))
             for text, tip, command in (
-                ("Normalise", "Scale the selected rows to sum to 1 (N)", do.normalise),
-                ("Complement", "Give the selected cells what the rest of their rows leave (C)", do.complement),
-                ("Uniform", "Make the states equally likely in the selected rows (U)", do.uniform),
+                ("Normalise", "Scale the selected rows to sum to 1", do.normalise),
+                ("Complement", "Give the selected cells what the rest of their rows leave", do.complement),
+                ("Uniform", "Make the states equally likely in the selected rows", do.uniform),
             )
         ]
         self.bad = menu_tool("alert-circle-outline", "Bad rows", self._fill_bad, " ")
@@ -76,7 +76,7 @@ class ToolLine(QWidget):
 
     def show_sheet(self, sheet: Sheet) -> None:
         node, bad, flagged = sheet.net.nodes[sheet.node.name], len(sheet.node.bad_rows), len(sheet.flagged)
-        shown = {
+        shown: dict[QWidget, object] = {
             self.formula: node.kind == "deterministic",
             self.status: node.kind != "deterministic",
             self.bad: bad and not sheet.read_only,
@@ -85,8 +85,8 @@ class ToolLine(QWidget):
             self.expand: node.kind == "noisy-max",
             self.filter: node.parents,
             self.looks["percent"]: node.kind != "deterministic",
-            **dict.fromkeys(self.for_numbers, has_numbers(sheet)),
         }
+        shown.update(dict.fromkeys(self.for_numbers, has_numbers(sheet)))
         for widget, visible in shown.items():
             widget.setVisible(bool(visible))
         self.bad.setText(counted(bad, "bad row"))

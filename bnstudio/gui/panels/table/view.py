@@ -36,6 +36,7 @@ class SheetView(QTableView):
         self.setShowGrid(False)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._narrowed = 0  # the section last used for sums, which keeps its size through a reset
         self._measured: object = None  # all that the sizes of the sections depend on
 
     @property
@@ -54,7 +55,7 @@ class SheetView(QTableView):
     def blocks(self) -> list[Block]:
         """The selection, or else the current cell, without sums."""
         sheet, turned, blocks = self.sheet, self.items.turned, []
-        for span in self.selectionModel().selection():
+        for span in self.selectionModel().selection().toList():
             (first, left), (last, right) = turned(span.top(), span.left()), turned(span.bottom(), span.right())
             if columns := range(left, min(right + 1, sheet.value_count)):
                 blocks.append(Block(sheet.rows(first, last), columns))
@@ -114,13 +115,14 @@ class SheetView(QTableView):
             self.across.setFixedHeight(bands.thickness)
         else:
             self.down.setFixedWidth(bands.thickness)
-            self.across.setFixedHeight(height)
+            self.across.setFixedHeight(height + metrics.height() * bands.wrapped)
         self.down.setMinimumSectionSize(height)
         self.down.setDefaultSectionSize(height)
-        self.across.setDefaultSectionSize(width + 1)  # only a new default undoes the size of the last table's sums
         self.across.setDefaultSectionSize(width)
+        self.across.resizeSection(self._narrowed, width)
         if sheet.outcomes is None and not transposed:
-            self.across.resizeSection(sheet.value_count, sum_width)
+            self._narrowed = sheet.value_count
+            self.across.resizeSection(self._narrowed, sum_width)
         self.updateGeometries()
 
     def updateGeometries(self) -> None:
@@ -188,7 +190,7 @@ class SheetView(QTableView):
                 for across, x, width in columns:
                     line, column = turned(down, across)
                     painting.paint_cell(painter, QRect(x, y, width, height), sheet, sheet.row(line), column)
-            spans = list(self.selectionModel().selection())
+            spans = self.selectionModel().selection().toList()
             for span in spans:
                 if len(spans) > 1 or span.width() * span.height() > 1:
                     box = self.visualRect(span.topLeft()).united(self.visualRect(span.bottomRight()))
