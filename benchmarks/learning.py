@@ -119,7 +119,8 @@ def predicting(net: bn.Network, folder: Path) -> Line:
 
     data = bn.sample(net, PREDICTED_ROWS, blanks=BLANKS).drop(TARGET).cast(pl.String)
     cases = [{name: state for name, state in row.items() if state} for row in data.to_dicts()]
-    lazy, eliminating = gum.LazyPropagation(bn.to_pyagrum(net)), VariableElimination(bn.to_pgmpy(net))
+    model = bn.to_pyagrum(net)
+    lazy, eliminating = gum.LazyPropagation(model), VariableElimination(bn.to_pgmpy(net))
     lazy.setTargets({TARGET})
 
     def by_pyagrum(case: dict[str, str]) -> float:
@@ -141,7 +142,8 @@ def sampling(net: bn.Network, folder: Path) -> Line:
     import pyagrum as gum
     from pgmpy.sampling import BayesianModelSampling
 
-    generator, sampler = gum.BNDatabaseGenerator(bn.to_pyagrum(net)), BayesianModelSampling(bn.to_pgmpy(net))
+    model = bn.to_pyagrum(net)  # the generator does not keep it alive
+    generator, sampler = gum.BNDatabaseGenerator(model), BayesianModelSampling(bn.to_pgmpy(net))
     ours, data = timed(lambda: bn.sample(net, ROWS))
     first, _ = timed(lambda: generator.drawSamples(ROWS))
     second, frame = timed(lambda: sampler.forward_sample(ROWS, seed=0, show_progress=False), 1)
