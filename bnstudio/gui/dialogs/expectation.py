@@ -24,11 +24,13 @@ class ExpectationDialog(EditDialog):
         self.search = NodeSearch(session, "Choose a node…")
         self.search.picked.connect(self._choose_node)
         self.search.picked.connect(lambda: self.state.setFocus())
-        self.state, self.relation = QComboBox(accessibleName="State"), QComboBox(accessibleName="Relation")
+        self.state, self.relation = QComboBox(), QComboBox()
         self.state.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         for relation, words in _RELATIONS.items():
             self.relation.addItem(words, relation)
-        self.bound = QLineEdit(placeholderText="0.6 or 60%", accessibleName="Bound")
+        self.bound = QLineEdit(placeholderText="0.6 or 60%")
+        for name, box in (("State", self.state), ("Relation", self.relation), ("Bound", self.bound)):
+            box.setAccessibleName(name)
         form = QFormLayout()
         form.addRow("Node", self.search)
         form.addRow("State", self.state)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
@@ -31,11 +32,10 @@ Kind = Literal["Observed", "Ruled out", "Likelihood", "Intervention"]
 _MEANINGS: dict[Kind, str] = {
     "Observed": "Click the state that you saw.",
     "Ruled out": "Tick the states that it is not in.",
-    "Likelihood": "How likely is what you saw under each state? Only ratios count: 4 and 1 say what 0.8 and 0.2 do.",
+    "Likelihood": "How likely is what you saw under each state? Only ratios count: 4:1 is the same as 0.8:0.2.",
     "Intervention": "Click the state that you force it into. That changes its effects, but says nothing of its causes.",
 }
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-_PADDED_ITEMS = "QListView::item { padding: 4px }"
 
 
 def kind_of(finding: Finding | None) -> Kind:
@@ -46,16 +46,25 @@ def kind_of(finding: Finding | None) -> Kind:
     return "Intervention" if isinstance(finding, Do) else "Observed"
 
 
+class _StateList(QListWidget):
+    def __init__(self, node: Node, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
+        self.setStyleSheet("QListView::item { padding: 4px }")
+        self.addItems(list(node.states))
+
+
 class _StatePage(QWidget):
     """One state, from the list or by a number that lies in its interval."""
 
     def __init__(self, node: Node, present: Finding | None, forced: bool) -> None:
         super().__init__()
         self.node, self.forced = node, forced
-        self.number = QLineEdit(placeholderText="Type a number, or pick its interval", accessibleName="Number")
+        self.number = QLineEdit(placeholderText="Type a number, or pick its interval")
+        self.number.setAccessibleName("Number")
         self.number.textEdited.connect(self._find_interval)
-        self.states = QListWidget(accessibleName="States", styleSheet=_PADDED_ITEMS, uniformItemSizes=True)
-        self.states.addItems(list(node.states))
+        self.states = _StateList(node, "States")
         state = present.state if isinstance(present, Do) else present
         self.states.setCurrentRow(node.index(state) if isinstance(state, str) else 0)
         self.states.itemPressed.connect(self.number.clear)
@@ -77,14 +86,25 @@ class _StatePage(QWidget):
             self.states.clearSelection()
 
 
-class _RuledOutPage(QListWidget):
+class _RuledOutPage(_StateList):
     def __init__(self, node: Node, present: Finding | None) -> None:
-        super().__init__(accessibleName="States to rule out", styleSheet=_PADDED_ITEMS, uniformItemSizes=True)
+        super().__init__(node, "States to rule out")
         self.node = node
-        for state in node.states:
-            self.addItem(item := QListWidgetItem(state))
+        for row, state in enumerate(node.states):
+            item = self.item(row)
             item.setCheckState(_CHECKED if isinstance(present, frozenset) and state not in present else _UNCHECKED)
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)  # the whole line is, not the box alone
         self.setCurrentRow(0)
+        self.itemClicked.connect(self._toggle)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._toggle(self.currentItem())
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        item.setCheckState(_CHECKED if item.checkState() == _UNCHECKED else _UNCHECKED)
 
     def finding(self) -> Any:
         possible = {state for row, state in enumerate(self.node.states) if self.item(row).checkState() == _UNCHECKED}
@@ -107,7 +127,8 @@ class _LikelihoodPage(QScrollArea):
             grid.addWidget(label(heading, "hint", wrap=False), 0, place)
         for row, state in enumerate(node.states):
             weight = present[state] if isinstance(present, Mapping) else 1.0
-            box = QLineEdit(number_text(weight).removesuffix(".0"), accessibleName=f"Likelihood of {state}")
+            box = QLineEdit(number_text(weight).removesuffix(".0"))
+            box.setAccessibleName(f"Likelihood of {state}")
             box.setFixedWidth(90)
             box.textChanged.connect(self._preview)
             self.weights.append(box)
@@ -156,7 +177,7 @@ class FindingDialog(EditDialog):
         self.kinds.set_index(list(_MEANINGS).index(kind or kind_of(self.present)))
         self.kinds.changed.connect(self._show_page)
         self._show_page()
-        self.resize(440, 270 + 30 * min(len(self.node.states) + bool(self.node.intervals), 9))
+        self.resize(440, 240 + 30 * min(len(self.node.states) + bool(self.node.intervals), 9))
 
     @property
     def kind(self) -> Kind:

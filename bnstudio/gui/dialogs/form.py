@@ -11,7 +11,8 @@ from bnstudio.model.network import Network
 
 class EditDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, title: str, confirm: str) -> None:
-        super().__init__(parent.window(), windowTitle=title)
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = session
         self.error = label(role="error")

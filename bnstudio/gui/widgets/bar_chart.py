@@ -26,6 +26,7 @@ from bnstudio.gui.theme import Colors
 from bnstudio.gui.widgets.basic import tooltip
 from bnstudio.gui.widgets.chart_export import Chart
 
+Legend = tuple[tuple[Tone, str], ...]
 _SMALL: Style = (11, False)
 _INSET = 6
 _ROW, _NOTE, _LEGEND = 36, 15, 20  # heights
@@ -51,7 +52,8 @@ class Bars:
     grid: Callable[[], Grid]  # the whole result, of which the bars may be the top
     origin: float = 0.0
     span: tuple[float, float] | None = None  # by default, just enough for the bars
-    legend: tuple[tuple[Tone, str], ...] = ()
+    least_span: float = 0.0  # so that bars that are all negligible look it
+    legend: Legend = ()
     tick: float | None = None  # a mark on every bar, such as where it stood before
 
 
@@ -81,7 +83,7 @@ class BarChart(Chart):
         heights = (_ROW + _NOTE * bool(bar.note) for bar in content.bars)
         self._tops = list(accumulate(heights, initial=_LEGEND if content.legend else 0))
         ends = [content.origin, *(end for bar in content.bars for end, _ in bar.reaches)]
-        self._span = content.span or (min(ends), max(ends))
+        self._span = content.span or (min(ends), max(*ends, min(ends) + content.least_span))
         self.setFixedHeight(self._tops[-1])
         self.set_current(key)
 
@@ -139,14 +141,15 @@ class BarChart(Chart):
         def x_of(value: float) -> float:
             return track.left() + track.width() * (value - low) / ((high - low) or 1)
 
-        _fill(painter, track, colors.track)
+        if self.content.span:  # a track would make the longest of relative bars look like the most possible
+            _fill(painter, track, colors.track)
         for end, tone in bar.reaches:
             if end != origin:  # however small, a bar that is not nothing shows
                 length = max(abs(x_of(end) - x_of(origin)), 2)
                 start = x_of(origin) - (length if end < origin else 0)
                 _fill(painter, QRectF(start, track.top(), length, track.height()), getattr(colors, tone))
-        painter.setPen(pen(colors.text, 1.2))
-        for mark in (self.content.tick, origin if origin > low else None):
+        painter.setPen(pen(colors.text if self.content.span else colors.muted, 1.2))
+        for mark in (self.content.tick, None if self.content.span else origin):
             if mark is not None:
                 painter.drawLine(QPointF(x_of(mark), track.top() - 2), QPointF(x_of(mark), track.bottom() + 2))
 

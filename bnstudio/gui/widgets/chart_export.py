@@ -30,6 +30,7 @@ from bnstudio.gui.theme import Colors
 from bnstudio.gui.widgets.tools import add_choice, menu_tool, pop_up
 
 _MARGIN = 20
+_PNG_QUALITY = 80  # PNG is lossless at any quality; this one compresses lightly and fast
 _PIXELS_PER_UNIT = 2  # sharp on a dense screen or a slide
 
 
@@ -87,7 +88,7 @@ class Chart(QWidget):
 
     def png(self) -> bytes:
         buffer = QBuffer()
-        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        self.image().save(buffer, "PNG", _PNG_QUALITY)  # type: ignore[call-overload]
         return bytes(buffer.data().data())
 
     def svg(self) -> bytes:

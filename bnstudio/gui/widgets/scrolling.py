@@ -7,7 +7,9 @@ from bnstudio.gui.widgets.basic import boxed, column
 
 
 def scrolling(*parts: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus, minimumHeight=40)
+    area = QScrollArea(widgetResizable=True)
+    area.setMinimumHeight(40)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(page := boxed(column(*parts, None, spacing=4)))
     page.setObjectName("page")

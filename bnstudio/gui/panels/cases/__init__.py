@@ -70,7 +70,7 @@ class CasesPanel(Panel):
         if comparing and net.cases:
             self.comparison.refresh()
             return
-        self.comparison.task.cancel()
+        self.comparison.forget()
         if case:
             self.details.show_case(case)
 

@@ -1,6 +1,6 @@
 """The saved cases by name. A click or Enter enters one's findings; the arrow keys only look at it."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QListWidget, QListWidgetItem, QMenu, QWidget
 
@@ -17,10 +17,12 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class CaseList(QListWidget):
-    changed = Signal()  # another case is current, or a renaming has ended
+    changed = Signal()  # another case is current, or the list wants a refresh
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Cases", uniformItemSizes=True, iconSize=QSize(16, 16))
+        super().__init__()
+        self.setAccessibleName("Cases")
+        self.setIconSize(QSize(16, 16))
         self.session = session
         self.setStyleSheet("QListView { border: none } QListView::item { padding: 3px 4px }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -64,6 +66,11 @@ class CaseList(QListWidget):
     def delete(self) -> None:
         if case := self.case:
             self.session.document.edit("Delete case", edits.remove_case, case.name)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:  # a failing case's red belongs to the theme
+            self.changed.emit()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)

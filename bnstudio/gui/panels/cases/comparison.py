@@ -7,7 +7,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QWidget
 
-from bnstudio.analysis.cases import Comparison, compare_cases
+from bnstudio.analysis.cases import compare_cases
+from bnstudio.analysis.engines import Model
 from bnstudio.display import Grid, percent
 from bnstudio.gui import theme
 from bnstudio.gui.engine_work import with_engine
@@ -22,7 +23,7 @@ from bnstudio.model.cases import Case
 
 _Role = Qt.ItemDataRole
 _NAMES = 2  # columns before the numbers
-_NARROWEST, _WIDEST = 96, 190
+_NARROWEST, _WIDEST, _BAR_WIDTH = 116, 190, 48
 _NO_FINDINGS, _PRESENT = "No findings", "Present findings"
 
 
@@ -40,7 +41,7 @@ class _Model(GridModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.ToolTipRole:
-            return tooltip(self.grid.headers[section])
+            return tooltip(super().headerData(section, orientation) or "")
         return super().headerData(section, orientation, role)
 
 
@@ -51,9 +52,9 @@ class _BarDelegate(QStyledItemDelegate):
         super().paint(painter, option, index)
         if isinstance(probability := index.data(_Role.UserRole), float):
             box, colors = QRectF(option.rect), theme.colors()
-            room = box.width() - option.fontMetrics.horizontalAdvance("<0.01%") - 16
+            left = box.right() - option.fontMetrics.horizontalAdvance("<0.01%") - 10 - _BAR_WIDTH
             for share, color in ((1, colors.track), (probability, colors.accent)):
-                painter.fillRect(QRectF(box.left() + 10, box.center().y() - 4, share * room, 8), QColor(color))
+                painter.fillRect(QRectF(left, box.center().y() - 4, share * _BAR_WIDTH, 8), QColor(color))
 
 
 class ComparisonView(QWidget):
@@ -63,6 +64,7 @@ class ComparisonView(QWidget):
         super().__init__()
         self.session = session
         self._left_out = {_PRESENT}
+        self._shown: object = None  # the question that the table answers
         self.table = GridView("Comparison of cases", _Model())
         self.table.setItemDelegate(_BarDelegate(self))
         self.table.setMinimumSize(60, 40)
@@ -71,8 +73,11 @@ class ComparisonView(QWidget):
         self.task = TaskBar(session.analyses)
         self.task.outdated.connect(partial(self._show_grid, None))
         self.copy = tool("content-copy", "Copy table", self.table.copy, "Copy table")
-        self.tools = row(menu_tool("view-column-outline", "Choose the cases", self._offer_cases, "Cases"), self.copy)
-        nodes = scrolling(TargetPicker(session, "Add a node to compare…"))
+        self.tools = row(
+            menu_tool("view-column-outline", "Choose the cases", self._offer_cases, "Choose cases"), self.copy
+        )
+        self.stand_in = label("Until you add one, these are the nodes of the expectations.", "hint")
+        nodes = scrolling(TargetPicker(session, "Add a node to compare…"), self.stand_in)
         nodes.setFixedWidth(200)
         result = column(self.task, self.hint, spacing=4)
         result.addWidget(self.table, 1)
@@ -86,12 +91,20 @@ class ComparisonView(QWidget):
         nodes = self.session.targets or [each.node for case in net.cases for each in case.expectations]
         cases = [case for case in self._columns() if case.name not in self._left_out]
         self.hint.setText("Choose at least one case." if nodes else "Add the nodes whose beliefs you want to compare.")
+        self.stand_in.setVisible(bool(nodes) and not self.session.targets)
         self.hint.setVisible(not (nodes and cases))
-        if nodes and cases:
-            self.task.run(with_engine(self.session, _titled_comparison, nodes, cases), self._show_grid, "Comparing…")
-        else:
+        question = net.nodes, nodes, cases
+        if not (nodes and cases):
+            self.forget()
+        elif question == self._shown:
             self.task.cancel()
-            self._show_grid(None)
+        else:
+            work = with_engine(self.session, _titled_comparison, nodes, cases)
+            self.task.run(work, partial(self._show_grid, question=question), "Comparing…")
+
+    def forget(self) -> None:
+        self.task.cancel()
+        self._show_grid(None)
 
     def _columns(self) -> list[Case]:
         net = self.session.net
@@ -110,7 +123,8 @@ class ComparisonView(QWidget):
     def _forget_choice(self) -> None:
         self._left_out = {_PRESENT}
 
-    def _show_grid(self, grid: Grid | None) -> None:
+    def _show_grid(self, grid: Grid | None, question: object = None) -> None:
+        self._shown = question
         self.table.setVisible(grid is not None)
         self.copy.setEnabled(grid is not None)
         if grid is not None:
@@ -120,8 +134,8 @@ class ComparisonView(QWidget):
                 self.table.setColumnWidth(place, min(max(self.table.columnWidth(place), least), _WIDEST))
 
 
-def _titled_comparison(engine: Any, nodes: list[str], cases: list[Case]) -> Grid:
+def _titled_comparison(engine: Model, nodes: list[str], cases: list[Case]) -> Grid:
     """Runs on the worker."""
-    result: Comparison = compare_cases(engine, nodes, cases)
+    result = compare_cases(engine, nodes, cases)
     rows = [(result.net.nodes[str(name)].title, *rest) for name, *rest in result.grid().rows]
     return Grid(("Node", "State", *result.beliefs), rows)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QPlainTextEdit, QWidget
 
-from bnstudio.display import Cell, Grid, listed, percent
+from bnstudio.display import Cell, Grid, percent
 from bnstudio.gui import theme
 from bnstudio.gui.dialogs.expectation import ExpectationDialog
 from bnstudio.gui.session import Session
@@ -41,7 +41,8 @@ class CaseDetails(QWidget):
         super().__init__()
         self.session = session
         self.case: Case | None = None
-        self.findings = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName="The case's findings")
+        self.findings = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.findings.setAccessibleName("The case's findings")
         self.findings.setStyleSheet("QPlainTextEdit { border: none; padding: 0 }")
         self.findings.document().setDocumentMargin(0)
         notes = QPlainTextEdit(placeholderText="Notes on this case")
@@ -75,7 +76,7 @@ class CaseDetails(QWidget):
         anew = self.case is None or case.name != self.case.name
         self.case, nodes = case, self.session.net.nodes
         self.notes.show_text(case.notes, anew)
-        findings = listed((describe(nodes[name], finding) for name, finding in case.evidence.items()), 200) or "None"
+        findings = "\n".join(describe(nodes[name], finding) for name, finding in case.evidence.items()) or "None"
         if findings != self.findings.toPlainText():
             self.findings.setPlainText(findings)
         self._show_expectations(case, 0 if anew else max(self.table.currentIndex().row(), 0))

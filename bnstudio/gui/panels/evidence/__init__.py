@@ -57,10 +57,6 @@ class EvidencePanel(Panel):
         session.document.changed.connect(self._follow_muted)
         session.live.changed.connect(self._show_baseline)
 
-    def invalidate(self) -> None:
-        self.task.worker.cancel(id(self.task))  # its answer would be for other findings
-        super().invalidate()
-
     def refresh(self) -> None:
         net = self.session.net
         total = len(net.evidence) + len(net.muted)

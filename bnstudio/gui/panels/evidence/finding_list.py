@@ -85,7 +85,9 @@ class FindingList(QListView):
     """Space switches the current finding, Delete retracts it and Enter changes it."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True, accessibleName="Findings")
+        super().__init__(uniformItemSizes=True)
+        self.setAccessibleName("Findings")
+        self.setMouseTracking(True)
         self.session = session
         self._model = _Model(self)
         self.setModel(self._model)

@@ -110,11 +110,13 @@ class VerdictView(QWidget):
         self._layout.addSpacing(6)
         self._add(_heading(f"Because of zeros in {counted(len(conflict.tables), 'table')}"))
         for name, cell in verdict.cells.items():
-            words = f"The noisy-MAX numbers of {net.nodes[name].title}"
+            words, condition = f"The noisy-MAX numbers of {net.nodes[name].title}", ""
             if cell is not None:
                 event, condition = entry_words(net, name, *cell)
-                words = f"{event} has probability 0 {condition}".rstrip()
+                words = f"P({event}) is 0"
             self._add_line(words, "Go to cell", net.nodes[name].title, partial(self._visit, name, cell or (0, 0)))
+            if condition:
+                self._add(label(condition, "hint"))
         self._add_rest(len(conflict.tables), "more table")
 
     def _add_line(self, words: str, command: str, subject: str, run: partial[object]) -> None:

@@ -80,13 +80,10 @@ class InsightPanel(Panel):
         self._show_view(None)
         self._adopt_selection()
 
-    def invalidate(self) -> None:
-        self.task.worker.cancel(id(self.task))  # its answer would be for another question
-        super().invalidate()
-
     def refresh(self) -> None:
         target, view = self.target, self._views[self.views.index]
         self.hint.setVisible(target is None)
+        self.search.setPlaceholderText("Change the target…" if target else "Choose the target…")
         self.question.setVisible(target is not None)
         self.explain.hide()
         if target is None:

@@ -10,9 +10,10 @@ from bnstudio.editor.marks import Marks
 from bnstudio.gui.engine_work import with_engine
 from bnstudio.gui.panels.insight.view import MOST_BARS, ChartView
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.bar_chart import Bar, Bars
+from bnstudio.gui.widgets.bar_chart import Bar, Bars, Legend
 from bnstudio.model.findings import describe
 
+_LEGEND: Legend = ("amber", "lowers it"), ("accent", "raises it")
 _WEIGHT = "Each bit of weight doubles the odds of the state, or halves them."
 
 
@@ -29,11 +30,10 @@ class DriversView(ChartView):
         caption = (
             f"What drove P({self.session.net.nodes[result.target].title} = {state}) to {percent(result.belief[state])}"
         )
-        legend = ("amber", "lowers it"), ("accent", "raises it")
         meaning = "How many percentage points each finding adds, given all the others."
         more = len(result.impacts) - len(bars)
         self.show_chart(
-            Bars(caption, bars, result.grid, legend=legend),
+            Bars(caption, bars, result.grid, least_span=1, legend=_LEGEND),
             meaning if bars else "There are no findings yet. Click a state on the canvas to enter one.",
             f"{counted(more, 'more finding')} in the copied table." if more else _WEIGHT * bool(bars),
         )
@@ -53,5 +53,7 @@ class DriversView(ChartView):
 
 
 def _signed(number: float, decimals: int) -> str:
-    """Never rounded to zero."""
+    """Only what is next to nothing reads as zero."""
+    if abs(number) < 0.001:
+        return "≈ 0"
     return (f"{number:+.{decimals}f}" if abs(number) >= 10**-decimals else f"{number:+.1g}").replace("-", "−")

@@ -12,9 +12,10 @@ from bnstudio.editor.marks import Marks
 from bnstudio.gui.engine_work import with_engine
 from bnstudio.gui.panels.insight.view import MOST_BARS, ChartView
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.bar_chart import Bar, Bars
+from bnstudio.gui.widgets.bar_chart import Bar, Bars, Legend
 from bnstudio.gui.widgets.basic import tooltip
 
+_LEGEND: Legend = ("amber", "entry lower"), ("accent", "entry higher")
 _SPREADS = {"± 0.01": 0.01, "± 0.05": 0.05, "± 0.1": 0.1, "± 0.2": 0.2, "0 to 1": 1.0}
 
 
@@ -41,9 +42,8 @@ class NumbersView(ChartView):
         meaning = "The range of the answer as each table entry alone varies. Click a bar to go to its cell."
         if any(entry.unreviewed for entry in result.entries):
             meaning += " Those that matter and await review come first."
-        legend = ("violet", "entry lower"), ("accent", "entry higher")
         self.show_chart(
-            Bars(caption, bars, result.grid, result.probability, legend=legend),
+            Bars(caption, bars, result.grid, result.probability, least_span=0.01, legend=_LEGEND),
             meaning if bars else "With these findings, no table entry can move this answer.",
         )
         return sensitivity_marks(result)
@@ -65,8 +65,8 @@ def _bar(result: Sensitivity, entry: Entry) -> Bar:
         cell,
         event,
         " – ".join(map(percent, sorted((low, high)))),
-        ((low, "violet"), (high, "accent")),
-        f"is {entry.value:.3g} {condition}",
+        ((low, "amber"), (high, "accent")),
+        " · ".join(filter(None, (f"now {entry.value:.3g}", condition))),
         "To review" if entry.unreviewed else "",
         tip,
     )

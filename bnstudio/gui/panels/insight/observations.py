@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QComboBox
+
 from bnstudio.analysis.information import Outcome, Ranking, rank_observations
 from bnstudio.display import counted, percent
 from bnstudio.editor.insight_marks import ranking_marks
@@ -11,7 +13,7 @@ from bnstudio.gui.engine_work import with_engine
 from bnstudio.gui.panels.insight.view import MOST_BARS, ChartView
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.bar_chart import Bar, BarChart, Bars
-from bnstudio.gui.widgets.basic import boxed, column, label, row, rule
+from bnstudio.gui.widgets.basic import boxed, column, label, row, rule, tooltip
 from bnstudio.gui.widgets.scrolling import scrolling
 from bnstudio.model import edits
 
@@ -24,6 +26,14 @@ class ObservationsView(ChartView):
         super().__init__(session, "What to observe next")
         self._result: Ranking | None = None
         self._state = ""
+        self.among = QComboBox()
+        self.among.setAccessibleName("Nodes to rank")
+        self.among.addItems(["All nodes", "End nodes"])
+        self.among.setToolTip(
+            tooltip("End nodes have no children. In a diagnostic model they are the tests and signs.")
+        )
+        self.among.currentIndexChanged.connect(self.changed)
+        self.heading.insertWidget(2, self.among)
         self.outcomes = BarChart("Outcomes")
         self.outcome_title, self.outcome_hint = label(role="heading"), label(role="hint")
         self._outcome_area = scrolling(self.outcomes)
@@ -35,7 +45,9 @@ class ObservationsView(ChartView):
         session.selection_changed.connect(self._show_outcomes)
 
     def work(self, target: str, state: str) -> Callable[[], Ranking]:
-        return with_engine(self.session, rank_observations, target, self.session.net.evidence)
+        net = self.session.net
+        candidates = [name for name in net.nodes if not net.dag.children[name]] if self.among.currentIndex() else None
+        return with_engine(self.session, rank_observations, target, net.evidence, candidates)
 
     def show_result(self, result: Ranking, state: str) -> Marks:
         self._result, self._state = result, state
@@ -45,13 +57,13 @@ class ObservationsView(ChartView):
         if bars:
             meaning = f"The share of the doubt about {title} that each observation is expected to remove."
         elif result.entropy:
-            meaning = f"No node that is left to observe would tell you anything about {title}."
+            meaning = f"None of these nodes would tell you anything more about {title}."
         else:
             meaning = f"{title} is already certain."
         more, useless = len(telling) - len(bars), len(result.bits) - len(telling)
         rest = f"{counted(more, 'more node')} in the copied table. " if more else ""
         rest += f"{counted(useless, 'node')} would tell you nothing." if bars and useless else ""
-        self.show_chart(Bars(f"What to observe next for {title}", bars, result.grid), meaning, rest)
+        self.show_chart(Bars(f"What to observe next for {title}", bars, result.grid, least_span=0.01), meaning, rest)
         self._show_outcomes()
         return ranking_marks(result)
 
@@ -85,4 +97,4 @@ class ObservationsView(ChartView):
 
 def _node_bar(result: Ranking, name: str) -> Bar:
     share, tip = result.share(name), f"Mutual information: {result.bits[name]:.3g} of {result.entropy:.3g} bits"
-    return Bar(name, result.net.nodes[name].title, percent(share), ((share, "amber"),), tip=tip)
+    return Bar(name, result.net.nodes[name].title, percent(share), ((share, "accent"),), tip=tip)

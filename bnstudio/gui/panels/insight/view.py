@@ -12,7 +12,7 @@ from bnstudio.gui.widgets.bar_chart import BarChart, Bars
 from bnstudio.gui.widgets.basic import column, label, row
 from bnstudio.gui.widgets.scrolling import scrolling
 
-MOST_BARS = 40
+MOST_BARS = 25
 
 
 class ChartView(QWidget):
