@@ -23,8 +23,8 @@ class ExpectationDialog(EditDialog):
         self.case, self.index, self.node = case, index, ""
         self.search = NodeSearch(session, "Choose a node…")
         self.search.picked.connect(self._choose_node)
-        self.search.picked.connect(lambda: self.state.setFocus())
         self.state, self.relation = QComboBox(), QComboBox()
+        self.search.picked.connect(lambda: self.state.setFocus())
         self.state.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         for relation, words in _RELATIONS.items():
             self.relation.addItem(words, relation)

@@ -203,5 +203,5 @@ class FindingDialog(EditDialog):
             known = beliefs is not None and name in beliefs and name not in self.session.net.evidence
             return _LikelihoodPage(self.node, self.present, beliefs.array(name) if beliefs and known else None)
         page = _StatePage(self.node, self.present, forced=self.kind == "Intervention")
-        page.states.itemClicked.connect(self.accept)
+        page.states.itemClicked.connect(lambda: self.accept())
         return page

@@ -1,6 +1,7 @@
 """How well the findings fit the model: P(e) and the conflict measure, or why they are impossible."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -119,7 +120,7 @@ class VerdictView(QWidget):
                 self._add(label(condition, "hint"))
         self._add_rest(len(conflict.tables), "more table")
 
-    def _add_line(self, words: str, command: str, subject: str, run: partial[object]) -> None:
+    def _add_line(self, words: str, command: str, subject: str, run: Callable[[], object]) -> None:
         pressed = button(command, run)
         pressed.setAccessibleName(f"{command}: {subject}")
         pressed.setStyleSheet("QPushButton { padding: 3px 10px }")
