@@ -44,11 +44,17 @@ from .inference.planning import plan as plan
 from .inference.sampling import approximate_beliefs as approximate_beliefs
 from .learning.fitting import fit as fit
 from .learning.fitting import fit_report as fit_report
+from .learning.intervals import Cut as Cut
+from .learning.mapping import map_data as map_data
 from .learning.prediction import predict as predict
+from .learning.prediction import predict_report as predict_report
+from .learning.reading import read_table as read_table
 from .learning.structure import network_from_data as network_from_data
+from .learning.structure import new_network_report as new_network_report
 from .learning.synthetic import sample as sample
 from .learning.validation import cross_validate as cross_validate
 from .learning.validation import evaluate as evaluate
+from .learning.writing import save_table as save_table
 from .model import edits as edits
 from .model.cases import Case as Case
 from .model.cases import Expectation as Expectation

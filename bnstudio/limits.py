@@ -7,6 +7,11 @@ MAX_STATES = 10_000
 MAX_TABLE_CELLS = 20_000_000
 MAX_FILE_BYTES = 256 * 2**20  # of a model, after unzipping
 MAX_NESTING = 100
+MAX_IMPLIED_CELLS = 3 * MAX_TABLE_CELLS  # in all the tables that a file implies but does not spell out
+
+MAX_DATA_BYTES = 512 * 2**20  # of a file, after unzipping
+MAX_DATA_CELLS = 200_000_000
+MAX_DATA_COLUMNS = 20_000
 
 DEFAULT_MEMORY_GB = 4.0
 

@@ -26,6 +26,12 @@ class Monitor:
     def cancel(self) -> None:
         self.flag[0] = 1
 
+    def part(self, on_progress: Callable[[str, float | None], object] | None) -> "Monitor":
+        """A monitor for a part of the work, which reports in its own way and is cancelled with the whole."""
+        part = Monitor(on_progress)
+        part.flag = self.flag
+        return part
+
     def __enter__(self) -> "Monitor":
         self._token = _current.set(self)
         return self

@@ -62,7 +62,13 @@ class Slides:
         pruned = f" {counted(len(plan.pruned), 'table')} cannot matter and can be left out." if plan.pruned else ""
         remark = f"Order: {listed(plan.order, 20) or 'nothing needs eliminating'}. {plan.summary}.{pruned}"
         tables = (self._costs(first),) if first.variable else ()
-        return Slide("The moral graph, and the factors to start from", product, tables, self._graph_marks(first, choose=False), remark)
+        return Slide(
+            "The moral graph, and the factors to start from",
+            product,
+            tables,
+            self._graph_marks(first, choose=False),
+            remark,
+        )
 
     def _step(self, step: Step) -> Slide:
         action = {"sum": f"Sum out {step.variable}", "max": f"Maximise over {step.variable}"}

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, TypeVar
 
@@ -75,6 +76,10 @@ class Marks:
     edges: tuple[Edge, ...] = ()
     ball: Ball | None = None
     legend: tuple[LegendEntry, ...] = ()
+
+    @cached_property
+    def tinted(self) -> bool:
+        return any(mark.tint for mark in self.nodes.values())
 
 
 NO_MARKS = Marks()

@@ -21,7 +21,6 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node, check_table_size
 
 # A few words can ask for a huge table (a missing one, or a default row), so the size of the file is no bound.
-MAX_CELLS = 3 * limits.MAX_TABLE_CELLS
 _ALWAYS_ROUNDING = 0.001
 _NEVER_ROUNDING = 0.04
 
@@ -120,9 +119,11 @@ class Draft:
         """Like `shape`, for a table that the file does not spell out."""
         shape = self.shape(node)
         self._cells += shape[0] * shape[1]
-        if self._cells > MAX_CELLS:
-            message = f"Its tables would have over {quantity(MAX_CELLS)} cells in all, which is the limit."
-            raise TooLarge(message, self._cells, MAX_CELLS, [node.name])
+        if self._cells > limits.MAX_IMPLIED_CELLS:
+            message = (
+                f"Its tables would have over {quantity(limits.MAX_IMPLIED_CELLS)} cells in all, which is the limit."
+            )
+            raise TooLarge(message, self._cells, limits.MAX_IMPLIED_CELLS, [node.name])
         return shape
 
     def rows(self, node: DraftNode, cells: np.ndarray, child_slowest: bool = False) -> np.ndarray:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bnstudio.editor.belief_source import Answer, BeliefSource
+from bnstudio.editor.selection import renamed_nodes
 from bnstudio.errors import Cancelled, EvidenceError
 from bnstudio.gui.document import Document
 from bnstudio.gui.worker import Worker
@@ -82,6 +83,9 @@ class LiveBeliefs(QObject):
             return
         elif self.pinned is not None:
             try:
+                renamed = renamed_nodes(old, new)
+                if renamed.keys() & self.pinned.keys():
+                    self.pinned = {renamed.get(name, name): finding for name, finding in self.pinned.items()}
                 new.checked_findings(self.pinned)
             except EvidenceError:  # its nodes or states are gone
                 self.pinned = None

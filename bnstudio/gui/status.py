@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 from bnstudio.display import counted, from_log
 from bnstudio.errors import ImpossibleEvidence, TooLarge, UnfinishedModel
 from bnstudio.gui.canvas.camera import Camera
+from bnstudio.gui.canvas.paint_nodes import FULL_DETAIL_ZOOM
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import icon_button, label
 
@@ -18,6 +19,9 @@ class StatusBar(QStatusBar):
         self.stop_button.setStyleSheet("padding: 0")
         for widget in (self.size_label, self.evidence_label, self.engine_label, self.stop_button):
             self.addWidget(widget)
+        self.addPermanentWidget(afar := label("Scroll or double-click a node to zoom in", "hint", wrap=False))
+        afar.hide()
+        camera.moved.connect(lambda: afar.setVisible(camera.zoom < FULL_DETAIL_ZOOM))
         self.addPermanentWidget(zoom := label(role="hint", wrap=False))
         zoom.setFixedWidth(zoom.fontMetrics().horizontalAdvance("400%") + 24)  # else each zoom step lays all out anew
         camera.moved.connect(lambda: zoom.setText(f"{camera.zoom:.0%}"))

@@ -40,9 +40,12 @@ class MainWindow(QMainWindow):
         self.canvas = make_canvas(session)
         self.panels = PanelLayout(session, self.canvas)
         self.storage = Storage(self, session)
-        self.workspace = Workspace(self, session, self.canvas, self.panels, self.storage, open_window)
+        self.workspace = Workspace(
+            self, session, self.canvas, self.panels, self.storage, lambda: open_window().workspace
+        )
         CanvasMenus(Binder(self.workspace, MENUS))
-        self.addToolBar(make_toolbar(self.workspace))
+        self.toolbar = make_toolbar(self.workspace)
+        self.addToolBar(self.toolbar)
         self.setStatusBar(StatusBar(session, self.canvas.camera))
         self.welcome = Welcome(self.storage)
         self.pages = QStackedWidget()
@@ -50,6 +53,8 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(self.panels)
         self.setCentralWidget(self.pages)
         self.setAcceptDrops(True)
+        self.toolbar.hide()
+        self.statusBar().hide()
 
         for signal in (session.document.changed, session.noticed, session.panel_requested, self.canvas.mode_changed):
             signal.connect(self._leave_welcome)
@@ -63,6 +68,8 @@ class MainWindow(QMainWindow):
 
     def _leave_welcome(self) -> None:
         if self.pages.currentWidget() is self.welcome:
+            self.toolbar.show()
+            self.statusBar().show()
             self.pages.setCurrentWidget(self.panels)
             self.canvas.setFocus()
 

@@ -11,7 +11,6 @@ from bnstudio.errors import TooLarge
 from bnstudio.inference.engine import Batch, Engine
 from bnstudio.inference.factors import factorize
 from bnstudio.inference.junction.tree import plan_tree
-from bnstudio.learning.relay import relay
 from bnstudio.model.network import Network
 
 _THREADS = 2
@@ -65,7 +64,7 @@ class Batches:
             """Runs on a thread of the pool, which heeds Cancel and leaves the reports to the caller's thread."""
             rows, engine = slice(start, start + size), idle.get()
             try:
-                with relay(monitor, None):
+                with monitor.part(None):
                     return engine.batch(records[rows], weights[rows], targets=targets, families=families)
             finally:
                 idle.put(engine)

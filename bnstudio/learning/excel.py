@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import fastexcel
 import polars as pl
 
-from bnstudio import progress
+from bnstudio import limits, progress
 from bnstudio.display import byte_size, listed
 from bnstudio.errors import DataError, FileError, TooLarge
 from bnstudio.learning.header import most_names_in_a_row
-from bnstudio.learning.table import MAX_DATA_BYTES, check_size
+from bnstudio.learning.table import check_size
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,11 @@ def _check_unzipped_size(data: bytes, source: str) -> None:
     if not data.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if (size := sum(member.file_size for member in archive.infolist())) > MAX_DATA_BYTES:
+        if (size := sum(member.file_size for member in archive.infolist())) > limits.MAX_DATA_BYTES:
             raise TooLarge(
-                f"{source} unzips to more than the limit of {byte_size(MAX_DATA_BYTES)}.", size, MAX_DATA_BYTES
+                f"{source} unzips to more than the limit of {byte_size(limits.MAX_DATA_BYTES)}.",
+                size,
+                limits.MAX_DATA_BYTES,
             )
         for member in archive.namelist():
             if member.startswith("xl/worksheets/"):

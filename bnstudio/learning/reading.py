@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from bnstudio import files, progress
+from bnstudio import files, limits, progress
 from bnstudio.errors import DataError, FileError
 from bnstudio.learning.delimited import split_cells
 from bnstudio.learning.header import table_from_cells
-from bnstudio.learning.table import MAX_DATA_BYTES, Column, DataTable, check_size, named
+from bnstudio.learning.table import Column, DataTable, check_size, named
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -53,7 +53,7 @@ def _read_file(
 ) -> DataTable:
     source = path.name
     progress.report(f"Reading {source}")
-    data = files.read_bytes(path, MAX_DATA_BYTES)
+    data = files.read_bytes(path, limits.MAX_DATA_BYTES)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or path.suffix.lower() == ".parquet"):
         return _from_frame(_read_parquet(data, source), source)
     if data.startswith(_WORKBOOK_STARTS):

@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from bnstudio import limits
 from bnstudio.display import Cell, Grid, Tabular, counted, listed
 from bnstudio.errors import DataError, TooLarge, did_you_mean
 
-MAX_DATA_BYTES = 512 * 2**20  # of a file, after unzipping
-MAX_DATA_CELLS = 200_000_000
-MAX_DATA_COLUMNS = 20_000
 BLANK = -1
 
 
 def check_size(source: str, row_count: int, column_count: int) -> None:
     cells = row_count * column_count
-    for count, limit, noun in (column_count, MAX_DATA_COLUMNS, "columns"), (cells, MAX_DATA_CELLS, "cells"):
+    for count, limit, noun in (
+        (column_count, limits.MAX_DATA_COLUMNS, "columns"),
+        (cells, limits.MAX_DATA_CELLS, "cells"),
+    ):
         if count > limit:
             raise TooLarge(f"The limit for data is {limit:,} {noun}, and {source} has more.", count, limit)
 

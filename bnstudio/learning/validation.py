@@ -13,7 +13,6 @@ from bnstudio.learning import records
 from bnstudio.learning.fitting import FitOptions, fit_rows
 from bnstudio.learning.mapping import DataMapping, map_data
 from bnstudio.learning.prediction import answer
-from bnstudio.learning.relay import relay
 from bnstudio.learning.scores import Validation
 from bnstudio.learning.table import BLANK, rows_in_words
 from bnstudio.model.distributions import Table
@@ -64,7 +63,7 @@ def _fold_monitor(outer: progress.Monitor, fold: int, folds: int) -> progress.Mo
         if outer.on_progress:
             outer.on_progress(f"Fold {fold + 1} of {folds}. {what}", fold / folds)
 
-    return relay(outer, tell)
+    return outer.part(tell)
 
 
 def _forgetting(mapping: DataMapping, keep: Sequence[str]) -> Network:

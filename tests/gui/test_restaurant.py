@@ -31,6 +31,11 @@ def test_build_ask_undo_save_and_reopen(ui, tmp_path):
     assert ui.net.nodes == restaurant().nodes and ui.session.checks.count == 0
     ui.click("L", "good")
     assert ui.shown("N")["low"] == "31.2%"
+    ui.panel("ball")
+    ui.session.set_targets(["N"])
+    ui.settle()
+    assert [name for name in "LQCN" if "▲ table" in ui.badges(name)] == ["Q", "C", "N"]
+    assert ui.badges("L") == {"✓ needed"}
 
     built = ui.net
     undo_all(ui)

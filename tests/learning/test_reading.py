@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bnstudio as bn
-from bnstudio.learning import delimited, reading, table
+from bnstudio import limits
+from bnstudio.learning import delimited
 from bnstudio.learning.numbers import read_numbers
 from bnstudio.learning.reading import read_table
 from bnstudio.learning.writing import save_table
@@ -114,9 +115,9 @@ def test_limits(tmp_path, monkeypatch):
     book.close()
     with pytest.raises(bn.TooLarge, match="cells"):
         read_table(tmp_path / "far.xlsx")
-    with pytest.raises(bn.TooLarge, match=f"{table.MAX_DATA_COLUMNS:,} columns"):
+    with pytest.raises(bn.TooLarge, match=f"{limits.MAX_DATA_COLUMNS:,} columns"):
         read(tmp_path, "," * 30_000)
-    monkeypatch.setattr(reading, "MAX_DATA_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_DATA_BYTES", 1000)
     with pytest.raises(bn.TooLarge):
         read(tmp_path, gzip.compress(b"A\n" * 1000))
 

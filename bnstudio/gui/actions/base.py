@@ -24,7 +24,7 @@ class Workspace:
     canvas: Canvas
     panels: PanelLayout
     storage: Storage
-    open_window: Callable[[], object]
+    open_window: Callable[[], "Workspace"]
     actions: dict[str, QAction] = field(default_factory=dict)  # by key; `data()` is the path of its menu
 
     @property

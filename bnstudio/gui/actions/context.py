@@ -25,7 +25,7 @@ _TOOLBAR = (
     "find",
 )
 _NODE_MENU = (
-    *("target", "assume", "", "Observe", "Rule out", "Intervene", "likelihood", "retract", ""),
+    *("target", "assume", "", "Observe", "Rule out", "Intervene", "likelihood", "mute", "retract", ""),
     *("rename", "connect", "Select", "Colour", "Align", "group", ""),
     *("cut", "copy", "duplicate", "delete"),
 )
@@ -86,7 +86,7 @@ class CanvasMenus(QObject):
             if not entry:
                 menu.addSeparator()
             elif entry in self.binder.submenus:
-                menu.addMenu(self.binder.submenus[entry])
+                menu.addAction(self.binder.submenus[entry].menuAction())  # addMenu would give it to this menu to delete
             elif (action := self.workspace.actions[entry]).isEnabled():
                 menu.addAction(action)
         menu.popup(canvas.mapToGlobal(position).toPoint())

@@ -21,6 +21,7 @@ from bnstudio.editor.selection import Selection
 from bnstudio.gui.canvas import gestures
 from bnstudio.gui.canvas.gestures import Gesture
 from bnstudio.gui.canvas.hits import Hit, hit_at
+from bnstudio.gui.canvas.paint_nodes import FULL_DETAIL_ZOOM
 from bnstudio.gui.canvas.tips import tip_for
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.widgets.basic import tooltip
@@ -117,6 +118,8 @@ class Controls(QObject):
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() and self.canvas.tool == "select"
         if plain and hit.part == "nothing":
             self.canvas.naming.add_node(at=self.camera.to_diagram(event.position()))
+        elif plain and hit.node and self.camera.zoom < FULL_DETAIL_ZOOM:
+            self.canvas.reveal((hit.node,))
         elif plain and hit.part in ("node", "note", "group"):
             if not self.canvas.naming.editor.isVisible():
                 self.canvas.naming.edit(hit.selection)

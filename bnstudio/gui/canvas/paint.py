@@ -1,6 +1,6 @@
 """Paints a whole picture, back to front. The screen, the minimap and every export come through here."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from bnstudio.gui.canvas import text
@@ -10,8 +10,10 @@ from bnstudio.gui.canvas.pens import blend, brush, pen
 from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.canvas.scene import NOTE_PADDING, Scene
 
-_TITLES_ZOOM = 0.24
+_TITLES_ZOOM = 0.15
+_TITLES_UP_TO = 180  # nodes in view
 _LARGEST_BADGE_SCALE = 1.4
+_BALL_STOPS_SHORT = 28  # of its node, so as not to hide the marks
 _BADGE_REACH = 60  # how far a node's marks may stick out of its box
 _SMOOTH_UP_TO = 300  # nodes in view; beyond that antialiasing alone would take the frame's time
 
@@ -21,17 +23,17 @@ def paint_diagram(painter: QPainter, picture: Picture, area: QRectF, zoom: float
     scene = picture.scene
     area = area.adjusted(-_BADGE_REACH, -_BADGE_REACH, _BADGE_REACH, _BADGE_REACH)
     numbers = scene.nodes_in(area).tolist()
-    readable, detailed = zoom >= _TITLES_ZOOM, zoom >= FULL_DETAIL_ZOOM
+    readable = zoom >= FULL_DETAIL_ZOOM or (zoom >= _TITLES_ZOOM and len(numbers) <= _TITLES_UP_TO)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, readable or len(numbers) <= _SMOOTH_UP_TO)
     _paint_groups(painter, picture, area)
-    paint_arcs(painter, picture, area, hairlines=not detailed, heads=readable)
+    paint_arcs(painter, picture, area, zoom, heads=readable)
     _paint_notes(painter, picture, area, readable)
     if not readable:
         paint_specks(painter, picture, numbers)
     else:
         names, selected = [scene.names[number] for number in numbers], set(picture.selection.nodes)
         for name in names:
-            paint_node(painter, picture, name, detailed, name in selected)
+            paint_node(painter, picture, name, zoom, name in selected)
         scale = min(max(0.95 / zoom, 1), _LARGEST_BADGE_SCALE)  # badges shrink less than their nodes
         painter.save()
         painter.scale(scale, scale)
@@ -82,7 +84,8 @@ def _paint_ball(painter: QPainter, picture: Picture, zoom: float) -> None:
     place = QPointF(box.center().x(), box.bottom() + 14)  # as if it came from a child
     if ball.sender is not None and ball.sender != ball.node and ball.sender in scene.index:
         start, end = scene.segment((ball.sender, ball.node))
-        place = start + (end - start) * picture.ball_progress
+        length = max(QLineF(start, end).length(), 1)
+        place = start + (end - start) * picture.ball_progress * max(1 - _BALL_STOPS_SHORT / length, 0.5)
     radius = max(10, 5 / zoom)
     painter.setPen(pen(picture.colors.surface, radius / 4))
     painter.setBrush(brush(picture.colors.red))

@@ -4,18 +4,21 @@ from collections import defaultdict
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 
 from bnstudio.editor.marks import ArcMark
+from bnstudio.gui.canvas.paint_nodes import FULL_DETAIL_ZOOM
 from bnstudio.gui.canvas.pens import NO_PEN, blend, brush, pen
 from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.theme import Colors
 
+_TONED = 2.6  # the width of a marked line
+_BEND_UP_TO = 1200  # extra edges times nodes; in a larger tangle no way is clear anyway
 _PLAIN = ArcMark()
 _SELECTED = ArcMark("accent")
 
 
-def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, hairlines: bool, heads: bool) -> None:
+def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, zoom: float, heads: bool) -> None:
     scene, marks = picture.scene, picture.marks
     visible = scene.arcs_in(area)
     special = {**marks.arcs, **dict.fromkeys(picture.selection.arcs, _SELECTED)}
@@ -29,29 +32,38 @@ def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, hairlines: boo
             mark = special.get(arcs[numbers[0]], _PLAIN)
             looks[mark] = [*looks.get(mark, ()), *numbers]
     for mark in sorted(looks, key=lambda mark: (mark.tone is not None, not mark.faded)):
-        paint_segments(painter, scene.segments[looks[mark]], mark, picture.colors, hairlines, heads)
+        paint_segments(painter, scene.segments[looks[mark]], mark, picture.colors, zoom, heads)
 
     edges: dict[ArcMark, list[list[int]]] = defaultdict(list)
     for edge in marks.edges:
-        if edge.ends[0] in scene.index and edge.ends[1] in scene.index:
+        if edge.ends[0] not in scene.index or edge.ends[1] not in scene.index:
+            continue
+        if len(marks.edges) * len(scene.names) <= _BEND_UP_TO and (control := scene.bend(*edge.ends)):
+            curve = QPainterPath(scene.box(edge.ends[0]).center())  # its ends lie under the nodes
+            curve.quadTo(control, scene.box(edge.ends[1]).center())
+            painter.strokePath(curve, pen(getattr(picture.colors, edge.mark.tone or "arc"), _TONED, edge.mark.dashed))
+        else:
             edges[edge.mark].append([scene.index[end] for end in edge.ends])
     for mark, ends in edges.items():
-        paint_segments(painter, scene.segments_between(np.array(ends)), mark, picture.colors, hairlines, heads)
+        paint_segments(painter, scene.segments_between(np.array(ends)), mark, picture.colors, zoom, heads)
 
 
 def paint_segments(
-    painter: QPainter, segments: np.ndarray, mark: ArcMark, colors: Colors, hairlines: bool = False, heads: bool = True
+    painter: QPainter, segments: np.ndarray, mark: ArcMark, colors: Colors, zoom: float = 1, heads: bool = True
 ) -> None:
     """`segments` has a row (x1, y1, x2, y2) for each line."""
+    hairlines = zoom < FULL_DETAIL_ZOOM and not mark.tone  # much quicker to draw, and as wide as they would be
     color = getattr(colors, mark.tone) if mark.tone else colors.arc
-    width = (2.6 if mark.tone else 1.5) if mark.weight is None else round(0.7 + 5.3 * mark.weight, 1)
+    width = (_TONED if mark.tone else 1.5) if mark.weight is None else round(0.7 + 5.3 * mark.weight, 1)
     if mark.faded:
         color, width = blend(colors.canvas, color, 0.3), min(width, 1.3)
-    elif hairlines and not mark.tone:
+    elif mark.tone:
+        width = max(width, round(1.5 / zoom))
+    elif hairlines:
         color = blend(colors.canvas, color, 0.25 + 0.75 * round(0.4 if mark.weight is None else mark.weight, 1))
     start, tip = segments[:, :2], segments[:, 2:]
     if heads and not mark.headless:
-        length = 8.5 + 2 * width
+        length = max(8.5 + 2 * width, 5.5 / zoom)
         back = (start - tip) / np.maximum(np.hypot(*(start - tip).T), 1e-9)[:, None] * length
         side = back[:, ::-1] * (0.4, -0.4)
         painter.setPen(NO_PEN)

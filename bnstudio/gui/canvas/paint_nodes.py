@@ -17,43 +17,55 @@ BADGE_HEIGHT = 16
 _UNMARKED = NodeMark()
 _PADDING = 11
 _NUMBER_WIDTH = 50
+_MARK_WIDTH = 36
 _FADED = 0.45
 
 
-def paint_node(painter: QPainter, picture: Picture, name: str, detailed: bool, selected: bool) -> None:
+def paint_node(painter: QPainter, picture: Picture, name: str, zoom: float, selected: bool) -> None:
     scene, colors = picture.scene, picture.colors
     node, box, mark = scene.net.nodes[name], scene.box(name), picture.marks.nodes.get(name, _UNMARKED)
     if selected:
         painter.setPen(NO_PEN)
         painter.setBrush(brush(blend(colors.canvas, colors.accent, 0.35)))
-        _draw_shape(painter, box, scene.ovals, grow=5)
-    paint_frame(painter, box, colors, mark, _fill(picture, name, mark), scene.ovals, node.kind == "deterministic")
+        _draw_shape(painter, box, scene.ovals, grow=max(5, 3 / zoom))
+    double, weight = node.kind == "deterministic", max(round(0.6 / zoom, 1), 1)
+    paint_frame(painter, box, colors, mark, _fill(picture, name, mark), scene.ovals, double, weight)
     if mark.faded:
         painter.setOpacity(_FADED)
     painter.setPen(pen(colors.text))
-    if scene.ovals:
+    if zoom < FULL_DETAIL_ZOOM:
+        _paint_from_afar(painter, picture, name, box, zoom)
+    elif scene.ovals:
         _paint_oval_text(painter, picture, name, box, mark)
     else:
-        _paint_bars(painter, picture, name, box, mark, detailed)
+        _paint_bars(painter, picture, name, box, mark)
     painter.setOpacity(1)
 
 
 def paint_frame(
-    painter: QPainter, box: QRectF, colors: Colors, mark: NodeMark, fill: str, oval: bool = False, double: bool = False
+    painter: QPainter,
+    box: QRectF,
+    colors: Colors,
+    mark: NodeMark,
+    fill: str,
+    oval: bool = False,
+    double: bool = False,
+    weight: float = 1,
 ) -> None:
+    """`weight` thickens the lines, so that they show from afar."""
     line = getattr(colors, mark.outline) if mark.outline else colors.arc if oval else colors.node_line
     if mark.faded and not mark.outline:
         line = blend(colors.canvas, line, 0.75)
-    painter.setPen(pen(line, 2.4 if mark.outline else 1.3 if mark.dashed or oval else 1.0, mark.dashed))
+    painter.setPen(pen(line, weight * (2.4 if mark.outline else 1.3 if mark.dashed or oval else 1.0), mark.dashed))
     painter.setBrush(brush(fill))
     _draw_shape(painter, box, oval)
     if double:
-        painter.setPen(pen(line, 1.0, mark.dashed))
+        painter.setPen(pen(line, weight, mark.dashed))
         painter.setBrush(NO_BRUSH)
-        _draw_shape(painter, box, oval, grow=-4)
+        _draw_shape(painter, box, oval, grow=-2 - 2 * weight)
     for shown, y, tone in ((mark.top_mark, box.top(), colors.violet), (mark.bottom_mark, box.bottom(), colors.amber)):
         if shown:
-            width = min(box.width() * 0.5, 44)
+            width = min(box.width() * 0.5, _MARK_WIDTH)
             painter.setPen(NO_PEN)
             painter.setBrush(brush(tone))
             painter.drawRoundedRect(QRectF(box.center().x() - width / 2, y - 3.5, width, 7), 3.5, 3.5)
@@ -100,14 +112,19 @@ def paint_badges(painter: QPainter, picture: Picture, name: str, scale: float) -
 
     They are painted `scale` times their size, as the painter already is.
     """
-    box, badges = picture.scene.box(name), picture.marks.nodes[name].badges
+    box, mark = picture.scene.box(name), picture.marks.nodes[name]
     box = QRectF(box.topLeft() / scale, box.size() / scale)
     lift = 8 - 7 / scale  # a larger badge grows outwards, not over the text
     for edge, middle in (("top", box.top() - lift), ("bottom", box.bottom() + lift)):
-        sides = [[b for b in badges if b.corner == f"{edge}-{side}"] for side in ("left", "right")]
+        sides = [[b for b in mark.badges if b.corner == f"{edge}-{side}"] for side in ("left", "right")]
         left_width, right_width = (sum(badge_width(badge) + 3 for badge in side) for side in sides)
-        inset = min(6, (box.width() - left_width - right_width) / 2)
-        for side, x in zip(sides, (box.left() + inset, box.right() - inset - right_width + 3), strict=True):
+        marked = mark.top_mark if edge == "top" else mark.bottom_mark
+        spread = min(6, (box.width() - left_width - right_width) / 2)
+        starts = [box.left() + spread, box.right() - spread - right_width + 3]
+        if marked:
+            centre, clear = box.center().x(), _MARK_WIDTH / 2 / scale + 3
+            starts = [min(starts[0], centre - clear - left_width + 3), max(starts[1], centre + clear)]
+        for side, x in zip(sides, starts, strict=True):
             for badge in side:
                 paint_badge(painter, badge, x, middle, picture.colors)
                 x += badge_width(badge) + 3
@@ -126,7 +143,8 @@ def _fill(picture: Picture, name: str, mark: NodeMark) -> str:
     colors, fill = picture.colors, picture.colors.surface
     if mark.shaded or picture.observed_state(name) is not None:
         fill = blend(colors.observed, colors.node_line, 0.3) if picture.scene.ovals else colors.observed
-    if own := picture.scene.net.diagram.colors.get(name):
+    # Among tints, a node's own colour would be read as one.
+    if not picture.marks.tinted and (own := picture.scene.net.diagram.colors.get(name)):
         fill = blend(fill, own, 0.22)  # a wash, so that text stays readable on any colour in either theme
     return blend(fill, colors.amber, round(0.5 * mark.tint, 2)) if mark.tint else fill
 
@@ -138,31 +156,42 @@ def _paint_oval_text(painter: QPainter, picture: Picture, name: str, box: QRectF
     if state is None:
         text.draw_centred(painter, box.center(), text.wrapped(title, text.OVAL, width, 2), text.OVAL)
         return
-    lines = text.wrapped(title, text.OVAL, width, 2 if box.height() > 60 else 1)
+    lines = text.wrapped(title, text.OVAL, width, 2 if box.height() > 64 else 1)
     text.draw_centred(painter, box.center() - QPointF(0, 7), lines, text.OVAL)
     painter.setPen(pen(picture.colors.green if state == mark.chosen_state else picture.colors.text))
     below = box.center() + QPointF(0, 2 + 8 * len(lines))
     text.draw_centred(painter, below, (text.elided(f"= {state}", text.BADGE, max(width - 20, 40)),), text.BADGE)
 
 
-def _paint_bars(painter: QPainter, picture: Picture, name: str, box: QRectF, mark: NodeMark, detailed: bool) -> None:
+def _bar_ink(picture: Picture, name: str) -> str:
+    colors = picture.colors
+    return colors.arc if picture.observed_state(name) is not None else colors.stale if picture.stale else colors.accent
+
+
+def _paint_from_afar(painter: QPainter, picture: Picture, name: str, box: QRectF, zoom: float) -> None:
+    """A title that can still be read, over bare bars."""
+    title, width = picture.scene.net.nodes[name].title, box.width() - 12
+    style = text.legible(title, width, zoom)
+    middle = box.center().y() if picture.scene.ovals else box.top() + 0.7 * style[0]
+    text.draw_centred(painter, QPointF(box.center().x(), middle), (text.elided(title, style, width),), style)
+    if not picture.scene.ovals:
+        area, lines = box.adjusted(_PADDING, 1.35 * style[0], -_PADDING, -6), picture.state_lines(name)
+        step = max(area.height(), 0) / len(lines)
+        painter.setPen(NO_PEN)
+        painter.setBrush(brush(_bar_ink(picture, name)))
+        widths = (area.width() * (line.probability or 0) for line in lines)
+        painter.drawRects([QRectF(area.left(), area.top() + step * n, w, 0.7 * step) for n, w in enumerate(widths)])
+
+
+def _paint_bars(painter: QPainter, picture: Picture, name: str, box: QRectF, mark: NodeMark) -> None:
     node, lines = picture.scene.net.nodes[name], picture.state_lines(name)
     left, inner_width, top = box.left() + _PADDING, box.width() - 2 * _PADDING, picture.state_box(name, 0).top()
-    style = text.TITLE if detailed else text.LARGE_TITLE
-    title_lines = round((top - box.top() - TITLE_HEIGHT) / TITLE_LINE_HEIGHT) + 1 if detailed else 1
-    painter.setFont(text.font(style))
-    for number, line in enumerate(text.wrapped(node.title, style, inner_width, title_lines)):
-        painter.drawText(QPointF(left, box.top() + (20 if detailed else 23) + number * TITLE_LINE_HEIGHT), line)
+    title_lines = round((top - box.top() - TITLE_HEIGHT) / TITLE_LINE_HEIGHT) + 1
+    painter.setFont(text.font(text.TITLE))
+    for number, line in enumerate(text.wrapped(node.title, text.TITLE, inner_width, title_lines)):
+        painter.drawText(QPointF(left, box.top() + 20 + number * TITLE_LINE_HEIGHT), line)
 
-    has_finding = picture.observed_state(name) is not None
-    colors = picture.colors
-    ink = colors.arc if has_finding else colors.stale if picture.stale else colors.accent
-    if not detailed:
-        painter.setPen(NO_PEN)
-        painter.setBrush(brush(ink))
-        widths = (inner_width * (line.probability or 0) for line in lines)
-        painter.drawRects([QRectF(left, top + 5 + STATE_HEIGHT * n, width, 12) for n, width in enumerate(widths)])
-        return
+    colors, ink, has_finding = picture.colors, _bar_ink(picture, name), picture.observed_state(name) is not None
     label_width = state_label_width(node)
     painter.setFont(text.font(text.BODY))
     for number, state_line in enumerate(lines):

@@ -114,6 +114,22 @@ class Scene:
         nearest = int(distances.argmin())
         return self.net.arcs[nearest] if distances[nearest] <= tolerance else None
 
+    def bend(self, first: str, second: str) -> QPointF | None:
+        """The control point of a curve between two nodes that passes beside the others; None if a line will do."""
+        ends = [self.index[first], self.index[second]]
+        (start, end), others = self.centres[ends], np.delete(self.bounds, ends, axis=0)
+        along = np.linspace(0.1, 0.9, 17)[:, None]
+
+        def control(bow: float) -> np.ndarray:
+            return (start + end) / 2 + bow * (end - start)[::-1] * (1, -1)
+
+        def is_clear(bow: float) -> bool:
+            points = ((1 - along) ** 2 * start + 2 * along * (1 - along) * control(bow) + along**2 * end)[:, None]
+            return not ((points > others[:, :2] - 6) & (points < others[:, 2:] + 6)).all(axis=2).any()
+
+        bow = next(filter(is_clear, (0, 0.25, -0.25, 0.45, -0.45)), 0)
+        return QPointF(*control(bow).tolist()) if bow else None
+
     def neighbour(self, name: str, direction: tuple[int, int]) -> str | None:
         """The nearest node that lies roughly in a direction."""
         offsets = self.centres - self.centres[self.index[name]]
@@ -124,7 +140,7 @@ class Scene:
 
 def _oval_size(node: Node) -> tuple[float, float]:
     width = text.width_of(node.title, text.OVAL)
-    return (max(round(width) + 44, 60), 54) if width <= 130 else (174, 68)
+    return (max(round(width) + 44, 76), 60) if width <= 130 else (174, 72)
 
 
 def _rect(bounds: np.ndarray) -> QRectF:

@@ -10,7 +10,6 @@ TITLE: Style = (12, True)
 BODY: Style = (12, False)
 BADGE: Style = (10, True)
 OVAL: Style = (14, False)
-LARGE_TITLE: Style = (20, True)
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
@@ -55,6 +54,12 @@ def wrapped(text: str, style: Style, width: float, most_lines: int) -> tuple[str
     first = text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le")  # Qt counts UTF-16 units
     rest = text[len(first) :]
     return (first.rstrip(), *(wrapped(rest, style, width, most_lines - 1) if rest else ()))
+
+
+def legible(text: str, width: float, zoom: float) -> Style:
+    """For a title seen from afar: about 10 pixels high on the screen, or down to 7 if it then fits the width."""
+    fitting = width / max(width_of(text, BODY), 1) * BODY[0]
+    return int(min(max(fitting, 7 / zoom), 10 / zoom)), False
 
 
 @lru_cache(512)

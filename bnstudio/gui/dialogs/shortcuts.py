@@ -12,11 +12,19 @@ from bnstudio.gui.dialogs.ask import Question
 from bnstudio.gui.dialogs.palette import action_keys, action_name
 
 _COLUMN_SHARES = (42, 29, 29)  # per cent
+_TABLE_HELP = (
+    ("Fill down, fill right", "Ctrl+D, Ctrl+R"),
+    ("Fill the selection", "Ctrl+Enter"),
+    ("Normalise, complement, uniform", "Ctrl+T, Ctrl+E, Ctrl+U"),
+    ("Copy with headers", "Ctrl+Shift+C"),
+    ("Mark reviewed", "Ctrl+Shift+R"),
+    ("Next row to mend", "F8"),
+)
 Section = tuple[str, list[tuple[str, str]]]
 
 
 def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
-    sections: dict[str, list[tuple[str, str]]] = {"On the canvas": list(CANVAS_HELP)}
+    sections: dict[str, list[tuple[str, str]]] = {"On the canvas": list(CANVAS_HELP), "In a table": list(_TABLE_HELP)}
     for action in actions:
         if keys := action_keys(action):
             sections.setdefault(action.data().partition(" › ")[0], []).append((action_name(action), keys))

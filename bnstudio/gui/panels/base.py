@@ -69,7 +69,8 @@ class Panel(QWidget):
             self.invalidate()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._timer.start()
+        if not event.spontaneous():
+            self.refresh()  # at once, so that what it held when it was hidden is never painted or clicked
 
     def hideEvent(self, event: QHideEvent) -> None:
         if event.spontaneous():  # the window was minimised

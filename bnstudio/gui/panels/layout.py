@@ -43,6 +43,9 @@ class PanelLayout(QSplitter):
         panel.raise_marks()
         return panel
 
+    def is_showing(self, *keys: str) -> bool:
+        return any(page.isVisible() for tabs in self.tabs.values() for key, page in tabs.pages.items() if key in keys)
+
     def fit_text(self) -> None:
         """Give the side panels the width that the size of their text needs."""
         width = round(_SIDE_WIDTH * (1.25 if theme.large_text() else 1))

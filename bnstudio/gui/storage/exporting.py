@@ -59,11 +59,11 @@ def copy_picture(w: Workspace) -> None:
 
 def copy_as_python(w: Workspace) -> None:
     """The script loads the model's file if that has the present tables, and else spells the model out."""
-    from bnstudio.formats.python_code import query_code
+    from bnstudio.formats.python_code import Question, query_code
 
     def done(code: str) -> None:
         QGuiApplication.clipboard().setText(code)
-        w.session.tell("Copied a Python script that computes these beliefs.")
+        w.session.tell("Copied a Python script that answers the present query.")
 
     document, net = w.document, w.net
     path = document.path or document.source
@@ -71,6 +71,13 @@ def copy_as_python(w: Workspace) -> None:
     if path is None or document.saved is None or document.saved.nodes is not net.nodes or ".uai" in path.suffixes:
         path = None
     work = partial(query_code, net, "beliefs", w.session.targets, net.evidence, path=path)
+    asking = w.session.asking
+    if w.panels.is_showing("query", "elimination") and (w.session.targets or asking.kind == "mpe"):
+        question: Question = "joint" if asking.kind == "posterior" else "map"
+        targets, order = asking.targets(w.session.targets), asking.order(net)
+        work = partial(
+            query_code, net, question, targets, net.evidence, path=path, order=order, method=asking.max_method
+        )
     run_with_progress(w.window, w.session, "Writing the script…", work, done, worker=w.session.disk)
 
 

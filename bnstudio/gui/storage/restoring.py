@@ -25,7 +25,7 @@ def _offer(workspace: Workspace, entries: list[Abandoned]) -> None:
 
     def restore(net: Network) -> None:
         in_use = workspace.net.nodes or workspace.document.modified or workspace.document.path
-        target: Workspace = workspace.open_window().workspace if in_use else workspace  # type: ignore[attr-defined]
+        target = workspace.open_window() if in_use else workspace
         _open(target, entry, net)
         _offer(target, rest)
 

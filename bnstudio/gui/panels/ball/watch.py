@@ -29,7 +29,7 @@ class WatchView(QWidget):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumHeight(5 * self.fontMetrics().height())  # so that the schedule does not jump
         self.ending = label(role="hint")
-        self.heading, self.schedule = label("Schedule", "heading"), label()
+        self.heading, self.schedule = label("Schedule, next visit first", "heading"), label()
         self.schedule.setAccessibleName("Schedule")
         self.setLayout(
             column(self.stepper, self.sentence, self.ending, self.heading, self.schedule, rule(), self.simple)
@@ -47,9 +47,7 @@ class WatchView(QWidget):
         self.sentence.setText(frame.sentence)
         self.ending.setText(_REPEATS if replay.repeats else _FINISHED if with_marks else "The schedule is empty.")
         self.ending.setVisible(frame.step == len(replay))
-        lines = [
-            f"{number}.  {replay.describe(visit)}" for number, visit in enumerate(frame.schedule[:_VISITS_LISTED], 1)
-        ]
+        lines = [f"•  {replay.describe(visit)}" for visit in frame.schedule[:_VISITS_LISTED]]
         if len(frame.schedule) > _VISITS_LISTED:
             lines.append(f"and {len(frame.schedule) - _VISITS_LISTED:,} more")
         self.schedule.setText("\n".join(lines))

@@ -60,5 +60,7 @@ class InspectorPanel(Panel):
             self._anew = True
             for section in self._shown:
                 section.abandon()
+            if self.isVisible():
+                self.refresh()  # at once, or a key already on its way would find the old boxes
         if old.nodes is not new.nodes or (old.name, old.notes) != (new.name, new.notes) or opening:
             self.invalidate()
