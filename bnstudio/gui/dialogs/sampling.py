@@ -1,0 +1,56 @@
+"""Draws samples from the model into a file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+
+from bnstudio.display import counted
+from bnstudio.gui.data_work import deferred
+from bnstudio.gui.dialogs.ask import Question, inform
+from bnstudio.gui.dialogs.choose_file import last_folder
+from bnstudio.gui.dialogs.choose_table import choose_table_name
+from bnstudio.gui.dialogs.waiting import run_with_progress
+from bnstudio.gui.session import Session
+from bnstudio.gui.widgets.basic import boxed
+
+
+class SamplingDialog(Question):
+    def __init__(self, parent: QWidget, session: Session, open_data: Callable[[Path], object]) -> None:
+        self.rows = QSpinBox(minimum=1, maximum=100_000_000, value=1000, accessibleName="Rows")
+        self.rows.setGroupSeparatorShown(True)
+        self.blanks = QDoubleSpinBox(maximum=100, decimals=1, suffix="%", accessibleName="Blank cells")
+        self.seed = QSpinBox(maximum=2**31 - 1, accessibleName="Seed")
+        findings = len(session.net.evidence)
+        self.given = QCheckBox(
+            f"Given the {counted(findings, 'finding')} on the canvas" if findings else "Given the findings"
+        )
+        self.given.setEnabled(bool(findings))
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        for control in (self.rows, self.blanks, self.seed):
+            form.addRow(control.accessibleName(), control)
+        form.addRow("", self.given)
+        about = "Independent cases from the model. The same seed gives the same rows."
+        super().__init__(parent.window(), "Draw samples", about, ("Save as…", self._choose_file), details=boxed(form))
+        self.setMinimumWidth(460)
+        self.adjustSize()
+        self.owner, self.session, self.open_data = parent.window(), session, open_data
+
+    def _choose_file(self) -> None:
+        window, session, open_data = self.owner, self.session, self.open_data
+        rows, given, seed, blanks = self.rows.value(), self.given.isChecked(), self.seed.value(), self.blanks.value()
+
+        def write(path: Path) -> None:
+            def done(_: None) -> None:
+                opening = ("Open as data", partial(open_data, path))
+                session.tell(f"Saved {counted(rows, 'sample')} in {path.name}.", "accent", opening)
+
+            work = deferred("data_results.save_samples", session.net, rows, given, seed, blanks / 100, path)
+            run_with_progress(
+                window, session, "Drawing samples…", work, done, partial(inform, window, "No samples were saved")
+            )
+
+        stem = session.document.title.split(".")[0]
+        choose_table_name(window, "Save the samples", last_folder() / f"{stem}-samples.csv", write)

@@ -1,0 +1,158 @@
+"""The Fit page: fits the tables, and shows what would change before anything does."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractItemView
+
+from bnstudio.display import Grid, counted
+from bnstudio.editor.marks import NO_MARKS, Marks
+from bnstudio.gui.data_work import deferred
+from bnstudio.gui.dialogs.ask import Question
+from bnstudio.gui.panels.data.charts import LikelihoodChart
+from bnstudio.gui.panels.data.fit_options import FitOptions
+from bnstudio.gui.panels.data.page import Line, Notes, Page
+from bnstudio.gui.panels.data.source import DataSource
+from bnstudio.gui.widgets.basic import boxed, button, column, label, row
+from bnstudio.gui.widgets.grid_view import GridView
+from bnstudio.gui.widgets.task import TaskBar
+from bnstudio.model.network import Network
+
+if TYPE_CHECKING:
+    from bnstudio.editor.data_results import FitResult
+
+_INVITATION = (
+    "Fit learns the model's tables from the data, with EM where there are blanks or hidden nodes. "
+    "You see the counts and the changes before you accept them.\n\n"
+    "To keep a table that an expert gave, select its node and choose Data > Lock table."
+)
+
+
+class FitPage(Page):
+    rows_requested = Signal(np.ndarray)
+
+    def __init__(self, source: DataSource) -> None:
+        super().__init__(source)
+        self.options = FitOptions()
+        self.start_button = button("Fit the tables", self.start, primary=True)
+        self.scope = label(role="hint")
+        self.task = TaskBar(self.session.jobs)
+        self.message = label(role="hint")
+        self.summary, self.warning = Line(), Line()
+        self.notes = Notes("Notes on the fit")
+        self.nodes, self.entries = GridView("Fitted tables"), GridView("Counts and changes")
+        self.nodes.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.nodes.horizontalHeader().setStretchLastSection(True)
+        self.accept_button = button("Accept", self._accept, "Put the fitted tables in the model", primary=True)
+        self.left_out = button("Show the rows left out", self._show_left_out)
+        self.course = button("Log-likelihood…", self._show_course, "How it rose from iteration to iteration")
+        discard = button("Discard", self._drop)
+        last = row(self.warning, self.left_out, self.course, self.notes, discard, self.accept_button)
+        last.setStretch(0, 1)
+        tables = row(self.nodes, self.entries, spacing=8)
+        tables.setStretch(0, 4)
+        tables.setStretch(1, 5)
+        self.outcome = boxed(column(self.summary, tables, last, spacing=6))
+        main = column(self.task, self.message)
+        main.addWidget(self.outcome, 100)
+        main.addStretch(1)
+        settings = button("EM settings…", self.options.dialog.open)
+        self.setLayout(
+            row(self.options_column(self.options, self.start_button, settings, self.scope), main, spacing=14)
+        )
+        self.result: FitResult | None = None
+        self._said = _INVITATION
+        self._accepted: object = None  # the nodes that the last accepted fit made
+
+        self.nodes.selectionModel().selectionChanged.connect(self._show_entries)
+        self.nodes.doubleClicked.connect(self._reveal)
+        self.task.outdated.connect(self.changed)
+        self.options.changed.connect(self._drop)
+        source.outdated.connect(self._drop_for_data)
+
+    @property
+    def applicable(self) -> bool:
+        """Findings and the diagram may have changed since, but no node."""
+        return self.result is not None and self.result.base.nodes is self.session.net.nodes
+
+    def marks(self) -> Marks:
+        return self.result.marks if self.result and self.applicable else NO_MARKS
+
+    def start(self) -> None:
+        if self.source.matched and self.source.fresh and not self.unsettled():
+            self._drop()
+            work = deferred("data_results.fit", self.session.net, self.source.matched.mapping, self.options.values())
+            self.task.run(work, self._take, "Fitting…")
+            self.changed.emit()
+
+    def refresh(self) -> None:
+        net, result, problem = self.session.net, self.result, self.unsettled()
+        fixed = sum(node.locked or node.kind == "deterministic" for node in net.nodes.values())
+        kept = f" {fixed:,} locked or deterministic: kept." if fixed else ""
+        self.scope.setText(f"{counted(len(net.nodes) - fixed, 'table')} to fit.{kept}")
+        self.start_button.setEnabled(not problem and not self.task.running and fixed < len(net.nodes))
+        self.start_button.setVisible(not self.applicable)
+        if self._accepted is not None and self._accepted is not net.nodes:
+            self._said, self._accepted = _INVITATION, None
+        self.message.setText(problem or self._said)
+        self.message.setVisible(result is None and self.task.isHidden())
+        self.outcome.setVisible(result is not None)
+        if result is None:
+            return
+        for part in (self.accept_button, self.nodes, self.entries):
+            part.setEnabled(self.applicable)
+        if self.applicable:
+            self.summary.say(result.report.summary)
+        else:
+            self.summary.say("The model has changed since this fit began. Undo the change, or fit again.", "amber")
+
+    def _take(self, result: "FitResult") -> None:
+        self.result, report = result, result.report
+        self.warning.say(" ".join(report.warnings), "amber")
+        self.notes.show_notes(report.notices)
+        self.left_out.setVisible(bool(len(result.left_out)))
+        self.course.setVisible(bool(report.iterations))
+        self.nodes.set_grid(result.overview)
+        self.nodes.setColumnWidth(0, min(self.nodes.columnWidth(0), 140))
+        self.nodes.setColumnWidth(2, 40)
+        self.nodes.selectRow(0)
+        self.changed.emit()
+
+    def _show_entries(self) -> None:
+        if self.result and (at := self.nodes.currentIndex().row()) >= 0:
+            kept = Grid(("This table is left as it is.",), ())
+            self.entries.set_grid(self.result.details.get(self.result.names[at], kept))
+
+    def _reveal(self) -> None:
+        if self.result:
+            self.session.select_nodes([self.result.names[self.nodes.currentIndex().row()]], reveal=True)
+
+    def _show_left_out(self) -> None:
+        if self.result:
+            self.rows_requested.emit(self.result.left_out)
+
+    def _show_course(self) -> None:
+        if self.result:
+            chart = LikelihoodChart(self.result.report.log_likelihoods)
+            Question(self.window(), "The course of EM", "", dismiss="Close", details=chart).open()
+
+    def _accept(self) -> None:
+        if self.result and self.applicable:
+            report = self.result.report
+            fitted = (table.after for table in report.tables.values())
+            if self.session.document.edit("Fit to data", Network.with_nodes, *fitted):
+                self._drop()
+                self._said = f"{report.summary}\n\nThe tables are in the model now. Undo takes them back."
+                self._accepted = self.session.net.nodes
+
+    def _drop_for_data(self) -> None:
+        interrupted = self.task.running or self.result is not None
+        self._drop()
+        if interrupted:
+            self._said = "The data, or the nodes and states that it is matched to, changed. Fit again."
+
+    def _drop(self) -> None:
+        self.task.cancel()
+        self.result, self._said = None, _INVITATION
+        self.changed.emit()
