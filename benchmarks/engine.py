@@ -68,11 +68,12 @@ def make_job(name: str, seed: int) -> Job:
 
 def measure(job: Job, rows: set[str], cap: float) -> Results:
     results: Results = defaultdict(Measured)
+    needed = {"click": len(job.findings), "edit": len(job.findings), "mpe": QUESTIONS, "query": QUESTIONS}
 
     def record(tool: str, outcome: Outcome, *own_rows: str) -> None:
         for row in own_rows:
             samples = [sample for sample in outcome.values if sample.row == row]
-            complete = not outcome.failure or row == "first" or samples[-1:] != outcome.values[-1:]
+            complete = not outcome.failure or len(samples) >= needed.get(row, 1)
             measured = Measured(samples if complete else (), outcome.failure)
             results[tool, row] = min(measured, results[tool, row], key=lambda each: each.median)
 
@@ -85,7 +86,7 @@ def measure(job: Job, rows: set[str], cap: float) -> Results:
                     break
 
     record("bnstudio", capped(engine_tools.bnstudio_work, job, rows, seconds=60), *ROWS)
-    run_peer("pyAgrum", ["first", "click"], engine_tools.lazy_propagation, *sorted({os.cpu_count() or 1, 1})[::-1])
+    run_peer("pyAgrum", ["first", "click"], engine_tools.lazy_propagation, *sorted({1, os.cpu_count() or 1}))
     run_peer("pyAgrum", ["query"], engine_tools.pyagrum_elimination)
     run_peer("pgmpy", ["query"], engine_tools.pgmpy_elimination)
     run_peer("toulbar2", ["mpe"], engine_tools.toulbar2, 0, 1)
@@ -162,6 +163,7 @@ def main(names: tuple[str, ...], rows: tuple[str, ...], seed: int | None, cap: f
             raise click.BadParameter(f"{name!r} is none of {', '.join(networks.NAMES + engine_families.NAMES)}.")
     seed = int(np.random.default_rng().integers(10**6)) if seed is None else seed
     print(f"Seed {seed}; {os.cpu_count()} cores; {platform.machine()}; Python {platform.python_version()}")
+    os.environ["PYTHONWARNINGS"] = "ignore::FutureWarning"  # pgmpy's, on import
     multiprocessing.set_forkserver_preload(["benchmarks.engine_tools", "pyagrum", "pgmpy.inference", "pytoulbar2"])
     agreed, results = True, {}
     if on_networks := set(rows) - {"ball"}:

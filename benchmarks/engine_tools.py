@@ -75,15 +75,15 @@ def bnstudio_work(job: Job, rows: set[str]) -> Iterator[Sample]:
             edited = edited.updated(new)
             edits.append(Sample("edit", seconds))
         yield from edits
-    if "mpe" in rows:
-        engine.mpe()
-        for _, given in job.questions:
-            seconds, best = timed(engine.mpe, given)
-            yield Sample("mpe", seconds, best.log_joint)
     if "query" in rows:
         for target, given in job.questions:
             seconds, posterior = timed(bn.query, net, [target], given)
             yield Sample("query", seconds, posterior.table)
+    if "mpe" in rows:  # last, since it cannot prune and so may be too large
+        engine.mpe()
+        for _, given in job.questions:
+            seconds, best = timed(engine.mpe, given)
+            yield Sample("mpe", seconds, best.log_joint)
 
 
 def _normalised(net: bn.Network) -> bn.Network:
@@ -139,7 +139,8 @@ def pgmpy_elimination(job: Job) -> Iterator[Sample]:
     model = bn.to_pgmpy(_normalised(job.net))
 
     def ask(target: str, evidence: dict[str, str]) -> np.ndarray:
-        return VariableElimination(model).query([target], evidence, "greedy", show_progress=False).values
+        engine = VariableElimination(model)
+        return engine.query([target], evidence, elimination_order="greedy", show_progress=False).values
 
     for target, given in job.questions:
         yield Sample("query", *timed(ask, target, given))

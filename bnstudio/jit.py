@@ -19,9 +19,14 @@ from bnstudio import progress
 F = TypeVar("F", bound=Callable[..., Any])
 
 COMPILING = "Compiling the engine, which happens only once"
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-# Sums may be reordered into vector lanes, while infinities keep their meaning.
-_VECTOR_MATH = {"reassoc", "contract"}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "fastmath": {"reassoc", "contract"},  # sums may go into vector lanes, while infinities keep their meaning
+}
+_kernels: list[object] = []
 
 
 def kernel(function: F) -> F:
@@ -35,19 +40,24 @@ def kernel(function: F) -> F:
         pass  # Nowhere to write, so each run compiles anew.
     finally:
         numba.config.CACHE_DIR = usual
+    _kernels.append(compiled)
     return cast(F, compiled)
 
 
 def inner(function: F) -> F:
-    """A function that only compiled code calls."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, fastmath=_VECTOR_MATH, **_OPTIONS)(function))
+    """A short function that only compiled code calls. It is inlined, since passing an array takes seven arguments."""
+    return cast(F, numba.njit(inline="always", no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def subroutine(function: F) -> F:
+    """A long function that only compiled code calls."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 @cache
 def _cache_folder(sources: Path) -> str:
     """Named after all the sources beside a kernel, since numba does not notice changes to the files that it calls."""
-    code = (path.read_bytes() for path in sorted(sources.glob("*.py")))
-    checksum = zlib.crc32(b"".join(text for text in code if b"bnstudio.jit" in text))
+    checksum = zlib.crc32(b"".join(path.read_bytes() for path in [Path(__file__), *sorted(sources.glob("*.py"))]))
     if numba.config.CACHE_DIR:
         base = Path(numba.config.CACHE_DIR)
     elif os.access(sources, os.W_OK):
@@ -65,7 +75,7 @@ class _Announcer(event.Listener):
     def on_start(self, started: Any) -> None:
         monitor = progress.current()
         # Not `progress.report`: a cancelled compile would only have to start again.
-        if monitor.on_progress and started.data["dispatcher"].py_func.__module__.startswith("bnstudio."):
+        if monitor.on_progress and started.data["dispatcher"] in _kernels:
             monitor.on_progress(COMPILING, None)
 
     def on_end(self, ended: Any) -> None:

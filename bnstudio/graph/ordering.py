@@ -1,9 +1,10 @@
-"""Greedy elimination orders, from scopes and sizes alone (Koller and Friedman, 2009, section 9.4.3).
+"""Elimination orders, from scopes and sizes alone (Koller and Friedman, 2009, section 9.4.3).
 
 Among variables of equal cost, the one that comes first in `sizes` is taken.
 """
 
 import math
+import random
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 
@@ -13,6 +14,8 @@ from bnstudio.graph.moral import MoralGraph, V
 
 HEURISTICS = ("min-neighbors", "min-weight", "min-fill", "weighted-min-fill")
 _HOPELESS = 2**256  # dearer variables tie, so that a hub does not fill the queue with enormous numbers
+_CELLS_PER_STEP = 100_000  # a search may eliminate one variable on trial for this many cells of the real work
+_MOST_RUNS, _MOST_STEPS = 200, 30_000
 
 
 class CostedGraph(MoralGraph[V]):
@@ -135,7 +138,21 @@ def total_cells(scopes: Iterable[Iterable[V]], sizes: Mapping[V, int], order: It
 def searched_order(
     scopes: Iterable[Iterable[V]], sizes: Mapping[V, int], stages: Sequence[Collection[V]] | None = None
 ) -> list[V]:
-    """The best order found by a search whose effort is in proportion to the work that it could save."""
-    scopes = list(scopes)
-    orders = (greedy_order(scopes, sizes, heuristic, stages) for heuristic in HEURISTICS)
-    return min(orders, key=lambda order: total_cells(scopes, sizes, order))
+    """The best of the four heuristics' orders and of seeded random variations (Kask et al., AAAI 2011).
+
+    It goes on for as long as it has cost a fraction of what running its best order would.
+    """
+    scopes, dice = list(scopes), random.Random(0)
+    best, least = list[V](), math.inf
+    for run in range(_MOST_RUNS):
+        if run < len(HEURISTICS):
+            order = greedy_order(scopes, sizes, HEURISTICS[run], stages)
+        elif run * len(sizes) > min(least, _MOST_STEPS * _CELLS_PER_STEP) / _CELLS_PER_STEP:
+            break
+        else:
+            # Shuffling changes the ties, and noise in the sizes the weighted costs.
+            noisy = {v: sizes[v] * dice.randrange(16, 24) for v in dice.sample(list(sizes), len(sizes))}
+            order = greedy_order(scopes, noisy, "min-fill" if run % 2 else "weighted-min-fill", stages)
+        if (cells := total_cells(scopes, sizes, order)) < least:
+            best, least = order, cells
+    return best

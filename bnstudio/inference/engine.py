@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 from bnstudio.errors import DataError, ImpossibleEvidence, ModelError, TooLarge
 from bnstudio.inference.factors import factorize, is_chained
 from bnstudio.inference.junction.noisy import parameter_gradient
-from bnstudio.inference.junction.pruning import PLANNING_COST, pruned_beliefs, pruned_tree
+from bnstudio.inference.junction.pruning import plan_parts, pruned_tree, solve_parts
 from bnstudio.inference.junction.solver import Solver
-from bnstudio.inference.junction.tree import plan_tree
+from bnstudio.inference.junction.tree import Tree, plan_tree
 from bnstudio.inference.junction.workspace import Readout
+from bnstudio.inference.marginals import marginals
 from bnstudio.inference.maximization import map_query
 from bnstudio.inference.results import Beliefs, Explanation
 from bnstudio.model.distributions import NoisyMax
@@ -26,7 +27,7 @@ from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished
 
 _NO_FINDINGS = Resolved({}, {}, {})
-_SLOW_TREE = 10  # a tree is slow if a pass costs this many times its planning
+_PARTS_MUST_GAIN = 3  # since the whole tree reuses its messages, and parts do not
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class Batch:
 class Engine:
     """Exact inference that reuses all it can from one question to the next. Several threads may share one.
 
-    Where the whole tree would not fit in memory, each question gets trees of its own for the nodes that matter to it.
+    Where the whole tree would be too large or slow, each question gets small trees for the nodes that matter to it.
     """
 
     def __init__(self, net: Network) -> None:
@@ -52,6 +53,7 @@ class Engine:
             self._whole = Solver(plan_tree(factorize(net)))
         except TooLarge:
             self._whole = None
+        self._prunes = self._whole is None or _is_quicker_in_parts(net, self._whole.tree)
 
     def updated(self, net: Network) -> "Engine":
         """An engine for an edited network. If only numbers changed, it shares this one's tree and messages."""
@@ -62,7 +64,7 @@ class Engine:
             if len(node.bad_rows) or _shape(node) != _shape(self.net.nodes[node.name]):
                 return Engine(net)
         engine = object.__new__(Engine)
-        engine.net, engine._whole = net, self._whole
+        engine.net, engine._whole, engine._prunes = net, self._whole, self._prunes
         return engine
 
     def beliefs(self, evidence: Evidence | None = None, targets: Iterable[str] | None = None) -> Beliefs:
@@ -75,8 +77,11 @@ class Engine:
 
     def log_evidence(self, evidence: Evidence | None = None) -> float:
         """ln P(e), which is -inf for impossible findings."""
-        findings = resolve(self.net, evidence)
-        net, solver = self._solver_for(findings, ())
+        net, solver, findings = self.net, self._whole, resolve(self.net, evidence)
+        if solver is None or self._prunes:
+            net = intervened(net, findings)
+            solver = self._pruned_or_whole(net, findings, ())
+            net = self.net if solver is self._whole else net
         return _exact_if_certain(findings, solver.answer(net.nodes, findings, solver.nothing).log_evidence.item())
 
     def mpe(self, evidence: Evidence | None = None) -> Explanation:
@@ -123,10 +128,10 @@ class Engine:
         if wide := [name for name in families if is_chained(net.nodes[name])]:
             raise ModelError(f"The noisy-MAX node '{wide[0]}' has too many parents for its rows to be counted.")
         solver = self._whole
-        if solver is None:
+        if solver is None or self._prunes:
             seen = codes >= 0
             always = Resolved(dict.fromkeys(compress(net.nodes, seen.all(axis=0) & bool(len(seen))), 0), {}, {})
-            solver = Solver(pruned_tree(net, always, [*targets, *families, *compress(net.nodes, seen.any(axis=0))]))
+            solver = self._pruned_or_whole(net, always, [*targets, *families, *compress(net.nodes, seen.any(axis=0))])
             codes = np.ascontiguousarray(codes[:, [name in solver.tree.factors.index for name in net.nodes]])
         readout = solver.readout(targets, families)
         log_evidence, beliefs, counts = solver.answer_rows(net.nodes, _NO_FINDINGS, readout, codes, weights)
@@ -136,27 +141,36 @@ class Engine:
     def _beliefs(
         self, evidence: Evidence | None, targets: tuple[str, ...] | None, partial: bool
     ) -> tuple[Beliefs, TooLarge | None]:
-        net, solver = self.net, self._whole
-        if solver is None or solver.tree.cost > _SLOW_TREE * PLANNING_COST * len(net.nodes):
-            budget = solver.tree.cost if solver else math.inf
-            if pruned := pruned_beliefs(
-                net, evidence, tuple(net.nodes) if targets is None else targets, partial, budget
-            ):
-                return pruned
-            assert solver is not None  # an infinite budget is always met
-        findings = resolve(net, evidence)
+        net, solver, findings = self.net, self._whole, resolve(self.net, evidence)
+        if self._prunes:
+            cut, names = intervened(net, findings), tuple(net.nodes) if targets is None else targets
+            if parts := plan_parts(cut, findings, names, solver.tree.cost if solver else math.inf):
+                if isinstance(parts[0], TooLarge):
+                    # Not even P(e) is affordable, but Bayes-Ball may yet separate a target from the findings to blame.
+                    beliefs, too_large = marginals(net, names, evidence, order="min-fill")
+                    if too_large and not partial:
+                        raise too_large
+                    return beliefs, too_large
+                too_large = next((part for part in parts if isinstance(part, TooLarge)), None)
+                if too_large and not partial:
+                    raise too_large
+                flat, spans, log_evidence = solve_parts(cut, findings, names, parts)
+                return Beliefs(net, flat, spans, _exact_if_certain(findings, log_evidence)), too_large
+        assert solver is not None  # an infinite budget is always met
         readout = solver.everything if targets is None else solver.readout(targets)
-        log_evidence, beliefs, _ = solver.answer(net.nodes, findings, readout)
-        return Beliefs(net, beliefs[0], readout.spans, _possible(findings, log_evidence.item())), None
+        answers = solver.answer(net.nodes, findings, readout)
+        return Beliefs(net, answers.beliefs[0], readout.spans, _possible(findings, answers.log_evidence.item())), None
 
-    def _solver_for(self, findings: Resolved, targets: Iterable[str], cut: bool = True) -> tuple[Network, Solver]:
-        if self._whole:
-            return self.net, self._whole
-        net = intervened(self.net, findings) if cut else self.net
-        return net, Solver(pruned_tree(net, findings, targets))
+    def _pruned_or_whole(self, net: Network, findings: Resolved, targets: Iterable[str]) -> Solver:
+        try:
+            return Solver(pruned_tree(net, findings, targets))
+        except TooLarge:
+            if self._whole is None:
+                raise
+            return self._whole
 
     def _families(self, findings: Resolved, names: Iterable[str], derivative: bool) -> tuple[Readout, np.ndarray]:
-        _, solver = self._solver_for(findings, names, cut=False)
+        solver = self._whole or Solver(pruned_tree(self.net, findings, names))
         readout = solver.readout((), names, derivative)
         log_evidence, _, numbers = solver.answer(self.net.nodes, findings, readout)
         _possible(findings, log_evidence.item())
@@ -165,6 +179,12 @@ class Engine:
     def _by_family(self, readout: Readout, numbers: np.ndarray) -> dict[str, np.ndarray]:
         nodes = self.net.nodes
         return {name: numbers[span].reshape(-1, len(nodes[name].states)) for name, span in readout.family_spans.items()}
+
+
+def _is_quicker_in_parts(net: Network, whole: Tree) -> bool:
+    """Whether planning small trees for each question beats the whole one, as in a two-layer diagnostic network."""
+    budget = whole.cost / _PARTS_MUST_GAIN
+    return budget > 4 * whole.planning_cost and plan_parts(net, _NO_FINDINGS, net.nodes, budget) is not None
 
 
 def _shape(node: Node) -> tuple[int, bool]:

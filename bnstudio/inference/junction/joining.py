@@ -180,7 +180,7 @@ def list_axes(
         else:
             _mark(scopes, widths, vertex.left, marks, np.int64(LEFT), met)
             _mark(scopes, widths, vertex.right, marks, np.int64(RIGHT), met)
-            _mark(scopes, widths, np.int32(index), marks, np.int64(ABOVE), met)
+            _mark(scopes, widths, index, marks, np.int64(ABOVE), met)
         vertex.first_axis = end
         for position in range(1, met[0] + 1):
             variable, place = met[position], end

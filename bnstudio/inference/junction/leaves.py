@@ -45,33 +45,29 @@ def locate_cells(arrays: Arrays, leaf: int) -> int:
 
 
 @inner
-def load_leaf(arrays: Arrays, leaf: int, mode: int) -> None:
+def load_leaf(arrays: Arrays, leaf: int, mode: int, message: np.ndarray) -> None:
     """Make the live cells of a leaf's table its upward message."""
-    count = arrays.edges[leaf].cells = locate_cells(arrays, leaf)
-    table, up = np.uint64(arrays.vertices[leaf].table), np.uint64(arrays.vertices[leaf].up)
-    for cell in range(np.uint64(count)):
+    table = np.uint64(arrays.vertices[leaf].table)
+    for cell in range(locate_cells(arrays, leaf)):
         value = arrays.tables[table + arrays.table_cells[cell]]
-        arrays.messages[up + cell] = value if mode == SUM_PRODUCT else math.log(value) if value else -np.inf
+        message[cell] = value if mode == SUM_PRODUCT else math.log(value) if value else -np.inf
 
 
 @inner
 def read_leaf(arrays: Arrays, leaf: int, mode: int, derivative: bool, weight: float, out: np.ndarray) -> None:
     """Add to `out`, laid out as the leaf's table, the weighted posterior of its cells or d ln P(e) / d cell."""
-    count, vertex = locate_cells(arrays, leaf), arrays.vertices[leaf]
-    up, down = arrays.messages[vertex.up : vertex.up + count], arrays.messages[vertex.down : vertex.down + count]
-    log_scale, total = arrays.edges[leaf].log_scale, 0.0
-    if mode == SUM_PRODUCT:
+    count, messages, linear = np.uint64(locate_cells(arrays, leaf)), arrays.messages, mode == SUM_PRODUCT
+    up, down = np.uint64(arrays.vertices[leaf].up), np.uint64(arrays.vertices[leaf].down)
+    peak, total = -np.inf, 0.0
+    if not linear:
         for cell in range(count):
-            total += up[cell] * down[cell]
-        unscaled = math.exp(-log_scale) if derivative else 1.0
-        for cell in range(count):
-            out[arrays.table_cells[cell]] += weight * ((unscaled if derivative else up[cell]) * down[cell] / total)
-    else:
-        peak = -np.inf
-        for cell in range(count):
-            peak = up[cell] + down[cell] if up[cell] + down[cell] > peak else peak
-        for cell in range(count):
-            total += math.exp(up[cell] + down[cell] - peak)
-        for cell in range(count):
-            share = math.exp((-log_scale if derivative else up[cell]) + down[cell] - peak)
-            out[arrays.table_cells[cell]] += weight * (share / total)
+            joint = messages[up + cell] + messages[down + cell]
+            peak = joint if joint > peak else peak
+    for cell in range(count):
+        own, rest = messages[up + cell], messages[down + cell]
+        total += own * rest if linear else math.exp(own + rest - peak)
+    log_scale = arrays.edges[leaf].log_scale
+    unit = math.exp(-log_scale) if derivative and linear else -log_scale  # a table entry of 1, as a message holds it
+    for cell in range(count):
+        own, rest = unit if derivative else messages[up + cell], messages[down + cell]
+        out[arrays.table_cells[cell]] += weight * ((own * rest if linear else math.exp(own + rest - peak)) / total)

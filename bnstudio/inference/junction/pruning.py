@@ -1,11 +1,11 @@
-"""Exact answers from smaller trees, for a network whose whole tree is too large or too slow.
+"""Exact answers from several small trees, for a network whose whole tree is too large or too slow.
 
 A node that is no ancestor of a target or a finding is barren and can be left out (Shachter, 1986), and an observed
-node no longer links its neighbours. So each tree here serves one set of observed nodes and a group of targets.
+node no longer links its neighbours. So each tree here serves one set of findings and a group of targets.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,80 +14,108 @@ from bnstudio.errors import ImpossibleEvidence, TooLarge
 from bnstudio.inference.factors import factorize
 from bnstudio.inference.junction.solver import Solver
 from bnstudio.inference.junction.tree import Tree, plan_tree
-from bnstudio.inference.marginals import marginals, spans_of
-from bnstudio.inference.results import Beliefs
-from bnstudio.model.evidence import Resolved, intervened, resolve
-from bnstudio.model.findings import Evidence
+from bnstudio.inference.marginals import spans_of
+from bnstudio.model.evidence import Resolved
 from bnstudio.model.network import Network
 
-PLANNING_COST = 50_000  # planning for one node takes as long as propagating this many cells
+Part = Tree | TooLarge
 
 
-def pruned_tree(net: Network, findings: Resolved, targets: Iterable[str], effort: float = 1.0) -> Tree:
+def pruned_tree(net: Network, findings: Resolved, targets: Iterable[str], search: bool = True) -> Tree:
     kept = net.dag.ancestral_set([*targets, *findings.observed, *findings.likelihoods])
-    return plan_tree(factorize(net, [name for name in net.nodes if name in kept]), findings.observed, effort)
+    return plan_tree(factorize(net, [name for name in net.nodes if name in kept]), findings.observed, search)
 
 
-def pruned_beliefs(
-    net: Network, evidence: Evidence | None, targets: Sequence[str], partial: bool, budget: float = math.inf
-) -> tuple[Beliefs, TooLarge | None] | None:
-    """The targets' beliefs, from as few trees as is cheap. None if that cannot cost less than `budget`.
-
-    With `partial`, targets that are too large are left out and the first such error is returned, not raised.
-    """
-    findings = resolve(net, evidence)
-    cut = intervened(net, findings)
+def plan_parts(net: Network, findings: Resolved, targets: Collection[str], budget: float) -> list[Part] | None:
+    """Trees that cover the targets, with an error wherever one is too large. None if they cost more than `budget`."""
+    planner, parts = _Planner(net, findings, budget), []
     try:
-        core = pruned_tree(cut, findings, ())
-    except TooLarge as error:
-        if budget < math.inf:
-            return None
-        # Not even P(e) is affordable, but Bayes-Ball may yet separate a target from the findings that cause that.
-        beliefs, too_large = marginals(net, targets, evidence, order="min-fill")
-        if too_large and not partial:
-            raise too_large from None
-        return beliefs, too_large or (error if partial else None)
-    least_cost = core.cost + PLANNING_COST * len(core.factors.index)
+        for part in planner.parts(targets):
+            parts.append(part)
+            planner.spend(part.cost if isinstance(part, Tree) else math.inf)
+    except _OverBudget:
+        return None
+    return parts
 
-    # The other targets come with these, as their ancestors.
-    above = cut.dag.ancestral_set(parent for name in targets for parent in cut.dag.parents[name])
-    lowest = [name for name in targets if name not in above and name not in core.factors.index]
-    spans = spans_of(net, targets)
-    flat, missing = np.zeros(sum(len(net.nodes[name].states) for name in targets)), dict.fromkeys(targets)
 
-    def solve(tree: Tree) -> float:
+def solve_parts(
+    net: Network, findings: Resolved, targets: Sequence[str], parts: Sequence[Part]
+) -> tuple[np.ndarray, dict[str, slice], float]:
+    """The arguments for `Beliefs` of the targets that the trees cover."""
+    spans, missing = spans_of(net, targets), set(targets)
+    flat, log_evidence = np.zeros(sum(len(net.nodes[name].states) for name in targets)), math.nan
+    trees = [part for part in parts if isinstance(part, Tree)]
+    for done, tree in enumerate(trees):
+        progress.report("Computing beliefs, part by part", done / len(trees))
         solver = Solver(tree)
         readout = solver.readout([name for name in tree.factors.index if name in missing])
-        (log_evidence,), (numbers,), _ = solver.answer(cut.nodes, findings, readout)
+        (log_evidence,), (numbers,), _ = solver.answer(net.nodes, findings, readout)
         if log_evidence == -math.inf:
             raise ImpossibleEvidence
         for name, span in readout.spans.items():
             flat[spans[name]] = numbers[span]
-            del missing[name]
-        return float(log_evidence)
+            missing.remove(name)
+    return flat, {name: span for name, span in spans.items() if name not in missing}, float(log_evidence)
 
-    if least_cost * (len(lowest) + 1) >= budget:
-        return None
-    log_evidence, too_large, given_up = solve(core), None, set[str]()
-    groups = [[name for name in cut.dag.order if name in missing]]
-    while groups:
-        progress.report("Computing beliefs, part by part", 1 - (len(missing) - len(given_up)) / max(len(targets), 1))
-        group = [name for name in groups.pop() if name in missing and name not in given_up]
-        if not group:
-            continue
+
+class _OverBudget(Exception):
+    pass
+
+
+class _Planner:
+    """Halves a group of targets for as long as its tree is too large, or the halves are cheaper."""
+
+    def __init__(self, net: Network, findings: Resolved, budget: float) -> None:
+        self._net, self._findings, self._budget, self._spent = net, findings, budget, 0.0
+
+    def spend(self, cost: float) -> None:
+        self._spent += cost
+        if self._spent > self._budget:
+            raise _OverBudget
+
+    def parts(self, targets: Collection[str]) -> Iterator[Part]:
+        """The first is for the findings alone; if that one is too large, so is every other."""
+        dag, core = self._net.dag, self._plan(())
+        yield core
+        if isinstance(core, TooLarge):
+            return
+        pending = set(targets) - core.factors.index.keys()
+        groups: list[tuple[list[str], Part | None]] = [([name for name in dag.order if name in pending], None)]
+        while groups:
+            progress.report("Finding what can be computed exactly", 1 - len(pending) / max(len(targets), 1))
+            group, part = groups.pop()
+            if not (group := [name for name in group if name in pending]):
+                continue
+            part, lowest = part or self._plan(group), self._lowest(group)
+            if isinstance(part, TooLarge) and len(group) > 1:
+                groups += ((half, None) for half in _halves(group))
+                continue
+            if isinstance(part, Tree) and len(lowest) > 1 and part.cost > 4 * part.planning_cost:
+                # Each half brings its ancestors along.
+                halves = [(half, self._plan(half)) for half in _halves(lowest)]
+                if sum(tree.cost if isinstance(tree, Tree) else math.inf for _, tree in halves) < part.cost:
+                    groups += halves
+                    continue
+            # A descendant's tree would hold all of one that is too large.
+            pending -= part.factors.index.keys() if isinstance(part, Tree) else dag.descendant_set(group)
+            yield part
+
+    def _lowest(self, group: Sequence[str]) -> list[str]:
+        dag = self._net.dag
+        above = dag.ancestral_set(parent for name in group for parent in dag.parents[name])
+        return [name for name in group if name not in above]
+
+    def _plan(self, group: Sequence[str]) -> Part:
+        # A group that can still be halved is not worth a search, nor is one that has a whole tree to fall back on.
+        search = self._budget == math.inf and len(self._lowest(group)) < 2
         try:
-            tree = pruned_tree(cut, findings, group, effort=float(len(group) == 1))
-            if len(group) == 1 or tree.cost < 4 * len(group) * least_cost + PLANNING_COST * len(tree.factors.index):
-                solve(tree)
-                continue
+            tree = pruned_tree(self._net, self._findings, group, search)
         except TooLarge as error:
-            if len(group) == 1:
-                if not partial:
-                    raise
-                # A descendant's tree would hold all of this one's.
-                too_large, given_up = too_large or error, given_up | cut.dag.descendant_set(group)
-                continue
-        groups += group[len(group) // 2 :], group[: len(group) // 2]
-    return Beliefs(
-        net, flat, {name: span for name, span in spans.items() if name not in missing}, log_evidence
-    ), too_large
+            return error.with_traceback(None)
+        self.spend(tree.planning_cost)
+        return tree
+
+
+def _halves(group: list[str]) -> tuple[list[str], list[str]]:
+    """The later half first, so that a stack gives the earlier one back first."""
+    return group[len(group) // 2 :], group[: len(group) // 2]

@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.jit import inner
-
 VERTEX = np.dtype(
     [
-        ("left", np.int32),
-        ("right", np.int32),
-        ("parent", np.int32),
+        ("left", np.int64),
+        ("right", np.int64),
+        ("parent", np.int64),
         ("first_axis", np.int32),
         ("end_axis", np.int32),
         ("table", np.int64),  # where a leaf's numbers start in `tables`
@@ -59,8 +57,6 @@ EDGE = np.dtype(
 
 # What the messages hold, and how they combine.
 SUM_PRODUCT, LOG_SUM, MAX_SUM = 0, 1, 2
-# How a step ends.
-DONE, UNDERFLOW = 0, 1
 
 
 class Arrays(NamedTuple):
@@ -73,11 +69,5 @@ class Arrays(NamedTuple):
     tables: np.ndarray
     messages: np.ndarray
     offsets: np.ndarray  # scratch for the contraction
+    packed: np.ndarray
     table_cells: np.ndarray  # scratch for the leaves
-
-
-@inner
-def repeat_offsets(offsets: np.ndarray, start: int, count: int, times: int, stride: int) -> None:
-    """Give a list of `count` cell offsets one more axis, which runs slowest."""
-    for cell in range(start, start + count * (times - 1)):
-        offsets[np.uint64(cell + count)] = offsets[np.uint64(cell)] + stride

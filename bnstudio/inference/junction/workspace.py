@@ -7,7 +7,7 @@ import numpy as np
 
 from bnstudio import progress
 from bnstudio.inference.factors import node_arrays
-from bnstudio.inference.junction.contraction import SCRATCH_CELLS
+from bnstudio.inference.junction.contraction import OFFSET_CELLS, PACKED_CELLS
 from bnstudio.inference.junction.propagation import propagate, trace_back
 from bnstudio.inference.junction.records import EDGE, SUM_PRODUCT, VARIABLE, Arrays
 from bnstudio.inference.junction.tree import Tree
@@ -46,7 +46,8 @@ class Workspace:
             edges,
             np.ones(starts[-1]),
             np.empty(tree.message_cells),
-            np.zeros(SCRATCH_CELLS, np.uint32),
+            np.zeros(OFFSET_CELLS, np.uint32),
+            np.empty(PACKED_CELLS),
             np.empty(starts[-1], np.uint32),
         )
         self.arrays.messages[tree.message_cells // 2 + tree.vertices["up"][-1]] = mode == SUM_PRODUCT  # above the root
