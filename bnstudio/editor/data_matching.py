@@ -83,7 +83,7 @@ def match(table: DataTable, choices: Choices, nets: Sequence[Network]) -> Matche
     mapping = mapped(nets[-1], table, choices)
     node_of = {column: mapping.net.nodes[name] for name, column in mapping.column_of.items()}
     positions = {name: position for position, name in enumerate(mapping.net.nodes)}
-    columns = []
+    columns: list[ColumnMatch] = []
     for name, column in table.columns.items():
         progress.report("Matching the columns", len(columns) / len(table.columns))
         node, problem = node_of.get(name), mapping.doubts.get(name, "")
@@ -116,16 +116,13 @@ def _carried(mapping: DataMapping, choices: Choices, new: Network) -> Choices:
             continue
         if (before.name, before.label) != (after.name, after.label):
             choices = choices.with_column(column, after.name)
-        if states := _renamed_states(before, after):
-            settled = choices.values.get(after.name, {})
+        if before.states != after.states:
+            states, settled = _renamed_states(before, after), choices.values.get(after.name, {})
             # A number finds its interval whatever that is called.
-            seen = {} if before.intervals else {value.text: value.state for value in mapping.values(name)}
-            for text, state in {**seen, **settled}.items():
-                if state in states:
-                    choices = choices.with_values(after.name, [text], states[state])
-            if before.intervals:
-                for text in states.keys() & set(mapping.table.columns[column].values.head(1000)) - settled.keys():
-                    choices = choices.with_values(after.name, [text], states[text])
+            seen = {v.text: v.state for v in mapping.values(name) if not before.intervals or v.text in states}
+            kept = {text: state for text, state in seen.items() if state is not None and text not in after.states}
+            carried = {text: state and states.get(state, state) for text, state in (kept | dict(settled)).items()}
+            choices = Choices(choices.columns, {**choices.values, after.name: carried})
     return choices
 
 

@@ -15,6 +15,7 @@ from bnstudio.errors import DataError, ModelError
 from bnstudio.learning.columns import CATEGORIES, ColumnPlan, CutChoice, plan_column
 from bnstudio.learning.intervals import Cut
 from bnstudio.learning.mapping import DataMapping
+from bnstudio.learning.numbers import AMBIGUOUS
 from bnstudio.learning.report import FitReport
 from bnstudio.learning.structure import new_network_report
 from bnstudio.learning.table import DataTable
@@ -39,7 +40,8 @@ def preview(table: DataTable, column: str, recipe: Recipe) -> Preview:
     except (DataError, ModelError) as error:
         return Preview(ColumnPlan(column, None, numeric=True, problem=str(error)))
     if plan.node is None:
-        return Preview(plan)
+        where = " That is under Data file > How to read it." if plan.problem.endswith(AMBIGUOUS) else ""
+        return Preview(dataclasses.replace(plan, problem=plan.problem + where))
     alone = dataclasses.replace(table, columns={column: table.columns[column]})
     codes = DataMapping(Network([plan.node]), alone, {column: column}, {column: recipe.settled}).codes[:, 0]
     return Preview(plan, tuple(np.bincount(codes[codes >= 0], minlength=len(plan.node.states)).tolist()))

@@ -47,7 +47,7 @@ class _Entries(Sequence[Sequence[Cell]]):
         count = "no data" if self.no_data[row] else f"{self.fit.counts[at]:,.1f}".removesuffix(".0")
         given = (node.row_condition(row) if node.kind == "noisy-max" else ", ".join(node.row_states(row)),)
         numbers = (f"{float(table[at]):.4g}" for table in (self.before, self.after))
-        return (*(given if len(node.parents) or node.kind == "noisy-max" else ()), node.states[state], count, *numbers)
+        return (*(given if node.parents or node.kind == "noisy-max" else ()), node.states[state], count, *numbers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +71,13 @@ def fit(net: Network, mapping: DataMapping, options: Mapping[str, Any]) -> FitRe
         node = net.nodes[name]
         if table := report.tables.get(name):
             gaps = len(table.no_data)
-            lines.append((node.title, f"{changes[name]:.3f}", f"no data for {counted(gaps, 'row')}" if gaps else ""))
+            lines.append((node.title, f"{changes[name]:.3f}", f"{counted(gaps, 'row')} without data" if gaps else ""))
             marks[name] = NodeMark((_NO_DATA,) if gaps else (), tint=changes[name])
             parents = ", ".join(net.nodes[parent].title for parent in node.parents)
             given = ("Cause",) if node.kind == "noisy-max" else (parents,) if parents else ()
             details[name] = Grid((*given, node.title, "Count", "Before", "After"), _Entries(table))
         else:
-            lines.append((node.title, "", "deterministic: kept" if node.kind == "deterministic" else "locked: kept"))
+            lines.append((node.title, "", "kept: deterministic" if node.kind == "deterministic" else "kept: locked"))
             marks[name] = NodeMark((_KEPT,))
     badges = {badge for mark in marks.values() for badge in mark.badges}
     meanings = {_KEPT: "left as it is", _NO_DATA: "has table rows with no data"}
@@ -86,7 +86,7 @@ def fit(net: Network, mapping: DataMapping, options: Mapping[str, Any]) -> FitRe
     left_out = np.isin(
         mapping.table.row_numbers, np.concatenate([[], *(clash.row_numbers for clash in report.contradictions)])
     )
-    overview = Grid(("Node", "Largest change", "Note"), lines)
+    overview = Grid(("Node", "Change", "Note"), lines)
     return FitResult(net, report, names, overview, details, np.flatnonzero(left_out), Marks(marks, legend=(*legend,)))
 
 
@@ -146,7 +146,8 @@ def validate_on_file(net: Network, reading: Reading, choices: Choices, target: s
 
 
 def _presented(validation: Validation) -> ValidationResult:
-    states, rocs, calibrations = validation.target.states, {}, {}
+    states, calibrations = validation.target.states, {}
+    rocs: dict[str, Roc] = {}
     for state in states:
         progress.report("Drawing the curves", len(rocs) / len(states))
         rocs[state], calibrations[state] = _thinned(validation.roc(state)), validation.calibration(state)

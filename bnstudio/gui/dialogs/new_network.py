@@ -16,7 +16,7 @@ from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.choice import Choice
 from bnstudio.gui.widgets.cut_editor import CutEditor
-from bnstudio.gui.widgets.narrow_combo import narrow_combo
+from bnstudio.gui.widgets.named import named, narrow_combo
 from bnstudio.gui.widgets.task import TaskBar
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class NewNetworkDialog(QDialog):
         table: "DataTable",
         made: Callable[["FitReport", str | None, Choices], object],
     ) -> None:
-        super().__init__(parent.window(), windowTitle=f"New network from {table.source}")
+        super().__init__(parent.window())
+        self.setWindowTitle(f"New network from {table.source}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.table, self.made = table, made
         self.structure, self.prior = "naive", "none"
@@ -54,10 +55,14 @@ class NewNetworkDialog(QDialog):
         prior = Choice("Tables", _PRIORS, lambda prior: setattr(self, "prior", prior))
         top = row(structure, label("Class", wrap=False), self.target, label("Tables", wrap=False), prior, spacing=8)
         top.setStretch(2, 1)
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Columns to use")
+        self.list = named("Columns to use", QTreeWidget())
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setHeaderLabels(["Column", "States"])
         self.list.setColumnWidth(0, 180)
-        self.list.addTopLevelItems([QTreeWidgetItem([name]) for name in self.names])
+        self.list.setStyleSheet("QTreeView::item { padding: 3px 0 }")
+        self.items = {name: QTreeWidgetItem([name]) for name in self.names}
+        self.list.addTopLevelItems(list(self.items.values()))
         self.editor = CutEditor()
         self.everywhere = button("Cut all numeric columns like this", self._cut_all)
         self.editor.setFixedWidth(340)
@@ -82,11 +87,6 @@ class NewNetworkDialog(QDialog):
     def current(self) -> str:
         return self.names[max(self.list.currentIndex().row(), 0)]
 
-    def item(self, name: str) -> QTreeWidgetItem:
-        item = self.list.topLevelItem(self.names.index(name))
-        assert item is not None
-        return item
-
     def _plan(self, recipes: dict[str, Recipe]) -> None:
         self.recipes |= recipes
         self._unplanned |= recipes.keys()
@@ -100,7 +100,7 @@ class NewNetworkDialog(QDialog):
         self.previews |= previews
         self._unplanned.clear()
         for name, preview in previews.items():
-            item, plan = self.item(name), preview.plan
+            item, plan = self.items[name], preview.plan
             if first:
                 item.setCheckState(0, _UNCHECKED if plan.unsuitable else _CHECKED)
             states = plan.node.states if plan.node and not plan.unsuitable else ()
@@ -112,7 +112,7 @@ class NewNetworkDialog(QDialog):
             plans = [preview.plan for preview in previews.values()]
             best = max(reversed(plans), key=lambda plan: (bool(plan.node) and not plan.unsuitable, not plan.cut))
             self.target.setCurrentIndex(self.names.index(best.column))
-            self.list.setCurrentItem(self.item(self.names[0]))
+            self.list.setCurrentItem(self.items[self.names[0]])
             self.create_button.setEnabled(True)
         elif self.current in previews:
             self._show_preview()
@@ -138,7 +138,7 @@ class NewNetworkDialog(QDialog):
     def _create(self) -> None:
         target = None if self.structure == "none" else self.names[self.target.currentIndex()]
         used = {
-            n: recipe for n, recipe in self.recipes.items() if n == target or self.item(n).checkState(0) == _CHECKED
+            n: recipe for n, recipe in self.recipes.items() if n == target or self.items[n].checkState(0) == _CHECKED
         }
         columns = {name: name if name in used else None for name in self.names}
         choices = Choices(columns, {name: recipe.settled for name, recipe in used.items()})

@@ -14,14 +14,15 @@ from bnstudio.gui.dialogs.choose_table import choose_table_name
 from bnstudio.gui.dialogs.waiting import run_with_progress
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import boxed
+from bnstudio.gui.widgets.named import named
 
 
 class SamplingDialog(Question):
     def __init__(self, parent: QWidget, session: Session, open_data: Callable[[Path], object]) -> None:
-        self.rows = QSpinBox(minimum=1, maximum=100_000_000, value=1000, accessibleName="Rows")
+        self.rows = named("Rows", QSpinBox(minimum=1, maximum=100_000_000, value=1000))
         self.rows.setGroupSeparatorShown(True)
-        self.blanks = QDoubleSpinBox(maximum=100, decimals=1, suffix="%", accessibleName="Blank cells")
-        self.seed = QSpinBox(maximum=2**31 - 1, accessibleName="Seed")
+        self.blanks = named("Blank cells", QDoubleSpinBox(maximum=100, decimals=1, suffix="%"))
+        self.seed = named("Seed", QSpinBox(maximum=2**31 - 1))
         findings = len(session.net.evidence)
         self.given = QCheckBox(
             f"Given the {counted(findings, 'finding')} on the canvas" if findings else "Given the findings"

@@ -12,6 +12,7 @@ from bnstudio.editor.data_choices import Recipe
 from bnstudio.gui.widgets.basic import column, label, row
 from bnstudio.gui.widgets.choice import Choice
 from bnstudio.gui.widgets.grid_view import GridView
+from bnstudio.gui.widgets.named import named
 
 if TYPE_CHECKING:
     from bnstudio.editor.data_nodes import Preview
@@ -32,9 +33,9 @@ class CutEditor(QWidget):
         super().__init__()
         self.recipe, self._method = Recipe(), "categories"
         self.method = Choice("How to cut", _METHODS, lambda method: self._edit(method=method))
-        self.count = QSpinBox(minimum=2, maximum=1000, suffix=" intervals", accessibleName="Number of intervals")
-        self.points = QLineEdit(placeholderText="Such as 18 40 65", accessibleName="Cut points")
-        self.blanks = QLineEdit(placeholderText="Such as -99; unknown", accessibleName="Values to read as blank")
+        self.count = named("Number of intervals", QSpinBox(minimum=2, maximum=1000, suffix=" intervals"))
+        self.points = named("Cut points", QLineEdit(placeholderText="Such as 18 40 65"))
+        self.blanks = named("Values to read as blank", QLineEdit(placeholderText="Such as -99; unknown"))
         self.problem, self.notice = label(role="error"), label(role="hint")
         self.states = GridView("States")
         self.states.horizontalHeader().setStretchLastSection(True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView
 
@@ -15,7 +15,8 @@ from bnstudio.gui.panels.data.page import Line, Page
 from bnstudio.gui.panels.data.source import DataSource
 from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
-from bnstudio.gui.widgets.narrow_combo import narrow_combo
+from bnstudio.gui.widgets.named import narrow_combo
+from bnstudio.gui.widgets.tools import text_tool
 
 if TYPE_CHECKING:
     from bnstudio.editor.data_matching import ColumnMatch, Matched
@@ -36,6 +37,8 @@ class _Flagging(GridModel):
 
 
 class ColumnsPage(Page):
+    reading_requested = Signal()
+
     def __init__(self, source: DataSource) -> None:
         super().__init__(source)
         self.column_model, self.value_model = _Flagging(), _Flagging()
@@ -54,7 +57,12 @@ class ColumnsPage(Page):
         halves = row(column(self.columns, left, spacing=6), column(self.values, right, spacing=6), spacing=12)
         halves.setStretch(0, 6)
         halves.setStretch(1, 5)
-        self.setLayout(column(self.status, halves, spacing=6))
+        self.reread = text_tool(
+            "How to read the file…", "Sheet, separator, decimal mark and header", self.reading_requested.emit
+        )
+        top = row(self.status, self.reread)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, halves, spacing=6))
         self._shown: Matched | None = None
         self._values: list[ValueMatch] = []
         self._column = ""  # the one in hand
@@ -119,7 +127,7 @@ class ColumnsPage(Page):
     def _show_values(self, values: "list[ValueMatch]") -> None:
         self._values = values
         self.value_model.flagged = [bool(value.problem) for value in values]
-        lines = [(v.text, v.count, v.first_row, v.problem or v.state or "(blank)") for v in values]
+        lines = [(v.text, v.count, v.first_row, v.problem or f"→ {v.state or '(blank)'}") for v in values]
         self.values.set_grid(Grid(("Value", "Rows", "First row", "Read as"), lines))
         self.values.setColumnWidth(3, 60)
         self.values.selectRow(0)

@@ -91,8 +91,7 @@ class FitPage(Page):
         fixed = sum(node.locked or node.kind == "deterministic" for node in net.nodes.values())
         kept = f" {fixed:,} locked or deterministic: kept." if fixed else ""
         self.scope.setText(f"{counted(len(net.nodes) - fixed, 'table')} to fit.{kept}")
-        self.start_button.setEnabled(not problem and not self.task.running and fixed < len(net.nodes))
-        self.start_button.setVisible(not self.applicable)
+        self.start_button.setEnabled(not (problem or self.task.running or self.applicable) and fixed < len(net.nodes))
         if self._accepted is not None and self._accepted is not net.nodes:
             self._said, self._accepted = _INVITATION, None
         self.message.setText(problem or self._said)

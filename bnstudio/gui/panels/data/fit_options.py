@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLa
 
 from bnstudio.gui.widgets.basic import boxed, button, column, label, row, tooltip
 from bnstudio.gui.widgets.choice import Choice
+from bnstudio.gui.widgets.named import named
 
 PRIORS = {"none": "Plain counts", "uniform": "Uniform prior", "current": "Present tables as prior"}
 _TOLERANCES = {1e-4: "Rough (1e-4)", 1e-5: "Quick (1e-5)", 1e-7: "Fine (1e-7)", 1e-10: "Finest (1e-10)"}
@@ -20,7 +21,8 @@ class FitOptions(QWidget):
         super().__init__()
         self.prior, self.tolerance = "none", 1e-7
         self.prior_choice = Choice("Prior", PRIORS, self._choose_prior)
-        self.worth = QDoubleSpinBox(maximum=1e9, decimals=1, suffix=" rows", specialValueText="1 row a state")
+        self.worth = QDoubleSpinBox(maximum=1e9, decimals=1)
+        self.worth.setSuffix(" rows")
         self.worth.setAccessibleName("Equivalent sample size")
         self.worth.setToolTip(
             tooltip("The equivalent sample size: how many rows of data the prior is worth in each table row")
@@ -30,15 +32,17 @@ class FitOptions(QWidget):
         self.worth_line.hide()
         self.setLayout(column(self.prior_choice, self.worth_line, spacing=4))
 
-        self.iterations = QSpinBox(minimum=1, maximum=1_000_000, value=1000, accessibleName="Most iterations")
-        self.starts = QSpinBox(minimum=1, maximum=1000, accessibleName="Random starts")
-        self.seed = QSpinBox(maximum=2**31 - 1, accessibleName="Seed")
+        self.iterations = named("Most iterations", QSpinBox(minimum=1, maximum=1_000_000, value=1000))
+        self.starts = named("Random starts", QSpinBox(minimum=1, maximum=1000))
+        self.seed = named("Seed", QSpinBox(maximum=2**31 - 1))
         tolerance = Choice("Precision", _TOLERANCES, self._choose_tolerance)
         tolerance.show_value(self.tolerance)
         form = QFormLayout()
         for control in (self.iterations, tolerance, self.starts, self.seed):
             form.addRow(control.accessibleName(), control)
-        self.dialog = QDialog(self, windowTitle="EM settings", minimumWidth=380)
+        self.dialog = QDialog(self)
+        self.dialog.setWindowTitle("EM settings")
+        self.dialog.setMinimumWidth(380)
         buttons = QDialogButtonBox()
         buttons.addButton(close := button("Close", self.dialog.accept), QDialogButtonBox.ButtonRole.AcceptRole)
         close.setDefault(True)

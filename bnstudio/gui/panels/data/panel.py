@@ -35,7 +35,7 @@ from bnstudio.gui.storage import Storage
 from bnstudio.gui.storage.notices import tell_notices
 from bnstudio.gui.storage.saving import nothing
 from bnstudio.gui.widgets.basic import boxed, button, column, label, row
-from bnstudio.gui.widgets.narrow_combo import narrow_combo
+from bnstudio.gui.widgets.named import narrow_combo
 from bnstudio.gui.widgets.segments import Segments
 from bnstudio.gui.widgets.tools import add_choice, menu_tool
 
@@ -81,6 +81,7 @@ class DataPanel(Panel):
 
         self.watch(source.changed, session.document.changed, self.views.changed, *(p.changed for p in self.pages))
         self.fit.rows_requested.connect(self._show_left_out)
+        self.columns.reading_requested.connect(self._ask_how_to_read)
         self.sheet.activated.connect(self._choose_sheet)
 
     def refresh(self) -> None:
@@ -104,8 +105,8 @@ class DataPanel(Panel):
         if self.source.table is None:
             self.choose_file(partial(self.show_page, page))
         else:
-            self.views.set_index(self.pages.index(page))
-            self.views.group.checkedButton().setFocus()
+            self.views.set_index(index := self.pages.index(page))
+            self.views.group.button(index).setFocus()
 
     def choose_file(self, then: Callable[[], object] = nothing) -> None:
         choose_data(self, "Open a data file", lambda path: self.read(Reading(path), then))
@@ -121,11 +122,13 @@ class DataPanel(Panel):
 
         def done(table: "DataTable | Unreadable") -> None:
             if hasattr(table, "reason"):
-                self._list_sheets()
                 ReadingDialog(self, reading, table.sheets, partial(self.read, then=then), table.reason).open()
                 return
             if self.source.reading is None:
                 self.views.set_index(0)
+            elif self.source.reading.path != reading.path and any(self.source.choices.values.values()):
+                forget = ("Forget it", partial(self.source.choose, Choices()))
+                self.session.tell(f"Your matching of values to states applies to {name} too.", "amber", forget)
             self.source.take(reading, table)
             self._list_sheets()
             then()
@@ -172,14 +175,17 @@ class DataPanel(Panel):
         self._storage().when_safe(show)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        reading, table = self.source.reading, self.source.table
-        if reading is None or table is None:
+        if (reading := self.source.reading) is None:
             return
         add_choice(menu, "Open another…", self.choose_file)
         add_choice(menu, "Read it again", partial(self.read, reading))
-        add_choice(menu, "How to read it…", lambda: ReadingDialog(self, reading, table.sheets, self.read).open())
+        add_choice(menu, "How to read it…", self._ask_how_to_read)
         add_choice(menu, "Forget my matching", partial(self.source.choose, Choices()), self.source.choices != Choices())
         add_choice(menu, "Close it", partial(self.source.take, None, None))
+
+    def _ask_how_to_read(self) -> None:
+        if self.source.reading and self.source.table is not None:
+            ReadingDialog(self, self.source.reading, self.source.table.sheets, self.read).open()
 
     def _list_sheets(self) -> None:
         self.sheet.clear()

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSpinBox
 
 from bnstudio.display import percent
 from bnstudio.editor.data_choices import Reading
+from bnstudio.gui import theme
 from bnstudio.gui.data_work import deferred
 from bnstudio.gui.dialogs.choose_table import choose_data
 from bnstudio.gui.panels.data.charts import CalibrationChart, RocChart
@@ -16,9 +18,10 @@ from bnstudio.gui.panels.data.page import Line, Notes, Page
 from bnstudio.gui.panels.data.source import DataSource
 from bnstudio.gui.widgets.basic import boxed, button, column, label, row
 from bnstudio.gui.widgets.choice import Choice
-from bnstudio.gui.widgets.grid_view import GridView
-from bnstudio.gui.widgets.narrow_combo import narrow_combo
+from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
+from bnstudio.gui.widgets.named import named, narrow_combo
 from bnstudio.gui.widgets.task import TaskBar
+from bnstudio.gui.widgets.tools import menu_tool
 from bnstudio.model.network import Network
 
 if TYPE_CHECKING:
@@ -33,12 +36,24 @@ _HINTS = {
 _INVITATION = "Choose a node to see how well the model predicts it from the other columns."
 
 
+class _Confusion(GridModel):
+    """A cell is shaded by its share of its line: green on the diagonal, and red off it."""
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role != Qt.ItemDataRole.BackgroundRole or not index.column():
+            return super().data(index, role)
+        colors, line = theme.colors(), index.row()
+        counts: Any = self.grid.rows[line][1:]
+        tone = colors.green if index.column() == line + 1 else colors.red
+        return theme.mix(colors.surface, tone, 0.35 * counts[index.column() - 1] / max(sum(counts), 1))
+
+
 class ValidatePage(Page):
     def __init__(self, source: DataSource, fit_options: FitOptions) -> None:
         super().__init__(source)
         self.fit_options, self.method = fit_options, "folds"
         self.target = narrow_combo("Node to predict")
-        self.folds = QSpinBox(minimum=2, maximum=1000, value=10, suffix=" folds", accessibleName="Folds")
+        self.folds = named("Folds", QSpinBox(minimum=2, maximum=1000, value=10, suffix=" folds"))
         self.start_button = button("Validate the model", self.start, primary=True)
         self.hint = label(role="hint")
         method = Choice("Method of validation", _METHODS, self._choose_method)
@@ -47,17 +62,16 @@ class ValidatePage(Page):
         self.message = label(role="hint")
         self.accuracy, self.baseline, self.scores = Line("lead"), Line("hint"), Line()
         self.notes = Notes("Notes on the validation")
-        self.confusion = GridView("Confusion matrix")
+        self.confusion = GridView("Confusion matrix", _Confusion())
         self.state = narrow_combo("State for the curves")
         self.roc, self.calibration = RocChart(), CalibrationChart()
         headline = row(self.accuracy, self.notes)
         headline.setStretch(0, 1)
         numbers = column(headline, self.baseline, self.scores, self.confusion, spacing=3)
-        tools = row(
-            label("Curves for", wrap=False), self.state, self.roc.export_button(), self.calibration.export_button()
-        )
+        export = menu_tool("export-variant", "Copy or save a curve", self._fill_export_menu)
+        tools = row(label("Curves for", wrap=False), self.state, export)
         tools.setStretch(1, 1)
-        curves = column(row(self.roc, self.calibration), tools, spacing=2)
+        curves = column(row(self.roc, self.calibration), tools, spacing=5)
         curves.setStretch(0, 1)
         halves = row(numbers, curves, spacing=12)
         halves.setStretch(0, 1)
@@ -140,6 +154,10 @@ class ValidatePage(Page):
             state = target.states[self.state.currentIndex()]
             self.roc.show_curve(f"{target.title} = {state}", self.result.rocs[state])
             self.calibration.show_curve(f"{target.title} = {state}", self.result.calibrations[state])
+
+    def _fill_export_menu(self, menu: QMenu) -> None:
+        for chart in (self.roc, self.calibration):
+            chart.fill_menu(menu.addMenu(chart.accessibleName()))
 
     def _choose_target(self, index: int) -> None:
         if index:
