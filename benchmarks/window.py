@@ -79,7 +79,7 @@ def command(*arguments: str) -> str:
 
 class Bench:
     def __init__(self) -> None:
-        from bnstudio.gui.app import make_application
+        from bnstudio.gui.app import make_application, warm_up
 
         self.app = make_application()
         from bnstudio.gui.window import MainWindow
@@ -88,6 +88,7 @@ class Bench:
         self.window.resize(1366, 768)
         self.window.show()
         self.session, self.canvas = self.window.session, self.window.canvas
+        warm_up(self.session)
 
     def measure(self, act: Callable[[], object]) -> tuple[float, float]:
         """Seconds for which the GUI thread was held at the longest, and until everything had settled."""

@@ -17,6 +17,7 @@ from bnstudio.files import bundled
 from bnstudio.gui import theme
 from bnstudio.gui.crashes import CrashReporter
 from bnstudio.gui.display_check import explaining_failure
+from bnstudio.gui.session import Session
 from bnstudio.gui.settings import settings
 from bnstudio.gui.storage import Storage
 from bnstudio.gui.storage.restoring import offer_recovery
@@ -55,10 +56,13 @@ def run(path: Path | None = None) -> NoReturn:
         window.storage.open_ended.connect(
             lambda: offer_recovery(window.workspace), Qt.ConnectionType.SingleShotConnection
         )
-    live = window.session.live
-    # Once the libraries are loaded, the collector need never walk their objects again.
-    QTimer.singleShot(_WARM_AFTER_MS, live, lambda: live.worker.submit("warm", _warm_engine, lambda _: gc.freeze()))
+    QTimer.singleShot(_WARM_AFTER_MS, window, lambda: warm_up(window.session))
     _exit(app.exec())
+
+
+def warm_up(session: Session) -> None:
+    # Once the libraries are loaded, the collector need never walk their objects again.
+    session.live.worker.submit("warm", _warm_engine, lambda _: gc.freeze())
 
 
 def _warm_engine() -> None:

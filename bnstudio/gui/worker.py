@@ -11,12 +11,13 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bnstudio import progress
 from bnstudio.errors import Error
 
 T = TypeVar("T")
+_Job = tuple[int, progress.Monitor, Callable[[], object]]
 _PROGRESS_INTERVAL = 0.05  # seconds
 
 
@@ -36,7 +37,11 @@ class Worker(QObject):
     def __init__(self, name: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._wanted: dict[Hashable, _Request] = {}
-        self._queue: SimpleQueue[tuple[int, progress.Monitor, Callable[[], object]] | None] = SimpleQueue()
+        self._queue: SimpleQueue[_Job | None] = SimpleQueue()
+        # Work starts once the edit that asked for it is painted, instead of competing with that for the GIL.
+        self._held: list[_Job] = []
+        self._release = QTimer(self, singleShot=True, interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._release.timeout.connect(self._start_held)
         self._requests: dict[int, _Request] = {}  # held here, so that the thread never owns a widget's callback
         self._count = 0
         self._deliver.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -66,7 +71,9 @@ class Worker(QObject):
         self._forget(key)
         self._count += 1
         self._wanted[key] = self._requests[self._count] = request = _Request(key, done, failed, advanced)
-        self._queue.put((self._count, request.monitor, work))
+        self._held.append((self._count, request.monitor, work))
+        if not self._release.isActive():
+            self._release.start()
         if not was_busy:
             self.busy_changed.emit(True)
 
@@ -81,6 +88,11 @@ class Worker(QObject):
             self._forget(key)
         self._queue.put(None)
         self._thread.join(wait)
+
+    def _start_held(self) -> None:
+        for job in self._held:
+            self._queue.put(job)
+        self._held.clear()
 
     def _forget(self, key: Hashable) -> bool:
         request = self._wanted.pop(key, None)

@@ -5,7 +5,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, Q
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui import theme
-from bnstudio.gui.canvas.pens import NO_PEN, brush, pen
+from bnstudio.gui.canvas.paint_nodes import paint_specks
+from bnstudio.gui.canvas.pens import pen
+from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.canvas.view import Canvas
 
 _FEWEST_NODES = 25
@@ -51,10 +53,7 @@ class Minimap(QWidget):
             pixmap.fill(QColor(colors.surface))
             with QPainter(pixmap) as painter:
                 painter.setTransform(transform)
-                painter.setPen(NO_PEN)
-                painter.setBrush(brush(colors.node_line))
-                corners, sizes = scene.bounds[:, :2].tolist(), scene.sizes.clip(min=1 / zoom).tolist()
-                painter.drawRects([QRectF(*corner, *size) for corner, size in zip(corners, sizes, strict=True)])
+                paint_specks(painter, Picture(scene), list(range(len(scene.names))), zoom)
             self._map = pixmap, transform, colors
         return self._map
 

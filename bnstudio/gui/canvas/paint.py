@@ -29,7 +29,7 @@ def paint_diagram(painter: QPainter, picture: Picture, area: QRectF, zoom: float
     paint_arcs(painter, picture, area, zoom, heads=readable)
     _paint_notes(painter, picture, area, readable)
     if not readable:
-        paint_specks(painter, picture, numbers)
+        paint_specks(painter, picture, numbers, zoom)
     else:
         names, selected = [scene.names[number] for number in numbers], set(picture.selection.nodes)
         for name in names:

@@ -21,6 +21,9 @@ _SELECTED = ArcMark("accent")
 def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, zoom: float, heads: bool) -> None:
     scene, marks = picture.scene, picture.marks
     visible = scene.arcs_in(area)
+    if not heads:  # one that is only a pixel or two long is lost between its nodes
+        spans = np.maximum(*np.abs(scene.segments[visible, :2] - scene.segments[visible, 2:]).T)
+        visible = visible[spans * zoom > 2.5]
     special = {**marks.arcs, **dict.fromkeys(picture.selection.arcs, _SELECTED)}
     looks: dict[ArcMark, list[int] | np.ndarray] = {_PLAIN: visible}
     if special:

@@ -2,22 +2,22 @@
 
 from collections import defaultdict
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from bnstudio.editor.marks import Badge, NodeMark
 from bnstudio.gui.canvas import text
+from bnstudio.gui.canvas.paint_bars import paint_bars, paint_from_afar
 from bnstudio.gui.canvas.pens import NO_BRUSH, NO_PEN, blend, brush, pen
-from bnstudio.gui.canvas.picture import Picture, StateLine
+from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.theme import Colors
-from bnstudio.model.diagram import STATE_HEIGHT, TITLE_HEIGHT, TITLE_LINE_HEIGHT, state_label_width
 
 FULL_DETAIL_ZOOM = 0.42  # below it, states are neither written out nor clickable
 BADGE_HEIGHT = 16
 _UNMARKED = NodeMark()
-_PADDING = 11
-_NUMBER_WIDTH = 50
 _MARK_WIDTH = 36
+_DOTS_ZOOM = 0.025
 _FADED = 0.45
 
 
@@ -34,11 +34,11 @@ def paint_node(painter: QPainter, picture: Picture, name: str, zoom: float, sele
         painter.setOpacity(_FADED)
     painter.setPen(pen(colors.text))
     if zoom < FULL_DETAIL_ZOOM:
-        _paint_from_afar(painter, picture, name, box, zoom)
+        paint_from_afar(painter, picture, name, box, zoom)
     elif scene.ovals:
         _paint_oval_text(painter, picture, name, box, mark)
     else:
-        _paint_bars(painter, picture, name, box, mark)
+        paint_bars(painter, picture, name, box, mark, zoom)
     painter.setOpacity(1)
 
 
@@ -71,11 +71,17 @@ def paint_frame(
             painter.drawRoundedRect(QRectF(box.center().x() - width / 2, y - 3.5, width, 7), 3.5, 3.5)
 
 
-def paint_specks(painter: QPainter, picture: Picture, numbers: list[int]) -> None:
+def paint_specks(painter: QPainter, picture: Picture, numbers: list[int], zoom: float) -> None:
     """Nodes too small to read, as plain rectangles in one call for each look."""
     scene, colors, selected = picture.scene, picture.colors, set(picture.selection.nodes)
     special = selected.union(picture.marks.nodes, scene.net.evidence, scene.net.diagram.colors)
     plain = colors.node_line, colors.surface
+    if zoom < _DOTS_ZOOM:  # thousands may be in view, so those that are plain go in one call, with no loop
+        dots = QPen(QColor(colors.node_line), 2)
+        dots.setCosmetic(True)
+        painter.setPen(dots)
+        painter.drawPointsNp(*np.ascontiguousarray(scene.centres[numbers].T))
+        numbers = [scene.index[name] for name in scene.index.keys() & special]
     looks: dict[tuple[str, str], list[QRectF]] = defaultdict(list)
     corners, sizes = scene.bounds[numbers, :2].tolist(), scene.sizes[numbers].tolist()
     for number, (x, y), (width, height) in zip(numbers, corners, sizes, strict=True):
@@ -161,79 +167,3 @@ def _paint_oval_text(painter: QPainter, picture: Picture, name: str, box: QRectF
     painter.setPen(pen(picture.colors.green if state == mark.chosen_state else picture.colors.text))
     below = box.center() + QPointF(0, 2 + 8 * len(lines))
     text.draw_centred(painter, below, (text.elided(f"= {state}", text.BADGE, max(width - 20, 40)),), text.BADGE)
-
-
-def _bar_ink(picture: Picture, name: str) -> str:
-    colors = picture.colors
-    return colors.arc if picture.observed_state(name) is not None else colors.stale if picture.stale else colors.accent
-
-
-def _paint_from_afar(painter: QPainter, picture: Picture, name: str, box: QRectF, zoom: float) -> None:
-    """A title that can still be read, over bare bars."""
-    title, width = picture.scene.net.nodes[name].title, box.width() - 12
-    style = text.legible(title, width, zoom)
-    middle = box.center().y() if picture.scene.ovals else box.top() + 0.7 * style[0]
-    text.draw_centred(painter, QPointF(box.center().x(), middle), (text.elided(title, style, width),), style)
-    if not picture.scene.ovals:
-        area, lines = box.adjusted(_PADDING, 1.35 * style[0], -_PADDING, -6), picture.state_lines(name)
-        step = max(area.height(), 0) / len(lines)
-        painter.setPen(NO_PEN)
-        painter.setBrush(brush(_bar_ink(picture, name)))
-        widths = (area.width() * (line.probability or 0) for line in lines)
-        painter.drawRects([QRectF(area.left(), area.top() + step * n, w, 0.7 * step) for n, w in enumerate(widths)])
-
-
-def _paint_bars(painter: QPainter, picture: Picture, name: str, box: QRectF, mark: NodeMark) -> None:
-    node, lines = picture.scene.net.nodes[name], picture.state_lines(name)
-    left, inner_width, top = box.left() + _PADDING, box.width() - 2 * _PADDING, picture.state_box(name, 0).top()
-    title_lines = round((top - box.top() - TITLE_HEIGHT) / TITLE_LINE_HEIGHT) + 1
-    painter.setFont(text.font(text.TITLE))
-    for number, line in enumerate(text.wrapped(node.title, text.TITLE, inner_width, title_lines)):
-        painter.drawText(QPointF(left, box.top() + 20 + number * TITLE_LINE_HEIGHT), line)
-
-    colors, ink, has_finding = picture.colors, _bar_ink(picture, name), picture.observed_state(name) is not None
-    label_width = state_label_width(node)
-    painter.setFont(text.font(text.BODY))
-    for number, state_line in enumerate(lines):
-        area = QRectF(left, top + STATE_HEIGHT * number, inner_width, STATE_HEIGHT)
-        chosen = state_line.state is not None and state_line.state == mark.chosen_state
-        if chosen or picture.hovered == (name, state_line.state):
-            painter.setPen(pen(colors.green, 1.4) if chosen else NO_PEN)
-            painter.setBrush(brush(blend(colors.surface, colors.green, 0.16) if chosen else colors.selected))
-            painter.drawRoundedRect(area.adjusted(-5, 0.5, 5, -0.5), 4, 4)
-        _paint_state(painter, picture, state_line, area, label_width, ink, has_finding)
-
-
-def _paint_state(
-    painter: QPainter, picture: Picture, line: StateLine, area: QRectF, label_width: float, ink: str, has_finding: bool
-) -> None:
-    colors, baseline = picture.colors, area.top() + 13.2
-    impossible = line.probability == 0 and not (has_finding or picture.stale or picture.approximate)
-    quiet = impossible or line.ruled_out or line.state is None or (has_finding and not line.observed)
-    painter.setPen(pen(colors.muted if quiet else colors.text))
-    label = text.elided(line.label, text.BODY, area.width() - _NUMBER_WIDTH if line.state is None else label_width + 6)
-    painter.drawText(QPointF(area.left(), baseline), label)
-    if line.ruled_out:
-        painter.drawLine(QLineF(area.left(), baseline - 4, area.left() + text.width_of(label, text.BODY), baseline - 4))
-    if picture.stale and not has_finding:
-        painter.setPen(pen(colors.stale))
-    painter.drawText(QPointF(area.right() - text.width_of(line.number, text.BODY), baseline), line.number)
-    if line.state is None:
-        return
-
-    track = area.adjusted(label_width + 8, 4, -_NUMBER_WIDTH, -4)
-    if impossible:
-        painter.setPen(pen(colors.node_line, 0.8, dashed=True))
-        painter.setBrush(NO_BRUSH)
-    else:
-        painter.setPen(NO_PEN)
-        painter.setBrush(brush(blend(colors.observed, colors.node_line, 0.25) if has_finding else colors.track))
-    painter.drawRoundedRect(track, 3, 3)
-    if line.probability:
-        painter.setBrush(brush(ink))
-        bar = QRectF(track.left(), track.top(), max(track.width() * line.probability, 1.5), track.height())
-        painter.drawRoundedRect(bar, 3, 3, Qt.SizeMode.AbsoluteSize)
-    if line.before is not None and not picture.stale:
-        x = track.left() + track.width() * line.before
-        painter.setPen(pen(colors.text, 1.2))
-        painter.drawLine(QLineF(x, track.top() - 2, x, track.bottom() + 2))

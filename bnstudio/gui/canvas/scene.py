@@ -6,6 +6,7 @@ visible, or under the mouse, among thousands of nodes without a Python object fo
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -36,8 +37,8 @@ class Scene:
             self.arc_ends = np.array([self.index[end] for arc in net.arcs for end in arc], int).reshape(-1, 2)
         self.sizes: np.ndarray = self._sizes(previous if previous and previous.ovals == ovals else None)
         positions = net.diagram.positions
-        centres = [number for name in self.names for number in positions.get(name, (0.0, 0.0))]
-        self.centres = np.array(centres, float).reshape(-1, 2)
+        places = chain.from_iterable(map(positions.get, self.names, repeat((0.0, 0.0))))
+        self.centres = np.fromiter(places, float, 2 * len(self.names)).reshape(-1, 2)
         self.bounds = np.hstack([self.centres - self.sizes / 2, self.centres + self.sizes / 2])
         self.segments = self.segments_between(self.arc_ends)
 
@@ -60,7 +61,7 @@ class Scene:
 
     def _share_inside(self, nodes: np.ndarray, step: np.ndarray) -> np.ndarray:
         reach = np.abs(step) / (self.sizes[nodes] / 2 + _ARC_GAP)
-        return 1 / np.maximum(np.hypot(*reach.T) if self.ovals else reach.max(axis=1), 1e-9)
+        return 1 / np.maximum((np.hypot if self.ovals else np.maximum)(*reach.T), 1e-9)
 
     def segment(self, arc: Arc) -> tuple[QPointF, QPointF]:
         x1, y1, x2, y2 = self.segments_between(np.array([[self.index[end] for end in arc]]))[0].tolist()
@@ -70,8 +71,7 @@ class Scene:
         return _rect(self.bounds[self.index[name]])
 
     def box_around(self, names: Iterable[str]) -> QRectF:
-        bounds = self.bounds[[self.index[name] for name in names]]
-        return _rect(np.hstack([bounds[:, :2].min(0), bounds[:, 2:].max(0)])) if len(bounds) else QRectF()
+        return _around(self.bounds[[self.index[name] for name in names]])
 
     def group_box(self, group: Group) -> QRectF:
         pad = _GROUP_PADDING
@@ -84,7 +84,7 @@ class Scene:
 
     @cached_property
     def extent(self) -> QRectF:
-        whole = self.box_around(self.names)
+        whole = _around(self.bounds)
         for box in (*map(self.group_box, self.net.diagram.groups), *map(self.note_box, self.net.diagram.notes)):
             whole = whole.united(box)
         return whole
@@ -146,6 +146,11 @@ def _oval_size(node: Node) -> tuple[float, float]:
 def _rect(bounds: np.ndarray) -> QRectF:
     left, top, right, bottom = bounds.tolist()
     return QRectF(left, top, right - left, bottom - top)
+
+
+def _around(bounds: np.ndarray) -> QRectF:
+    left, top, right, bottom = bounds.T
+    return _rect(np.array([left.min(), top.min(), right.max(), bottom.max()])) if len(bounds) else QRectF()
 
 
 def _touching(low: np.ndarray, high: np.ndarray, area: QRectF) -> np.ndarray:
