@@ -27,39 +27,41 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"reassoc", "contract"},  # sums may go into vector lanes, while infinities keep their meaning
 }
 _kernels: list[object] = []
+_numba: Any = numba  # its type hints lack some settings and options
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
-    compiled = numba.njit(**_OPTIONS)(function)
+    compiled = _numba.njit(**_OPTIONS)(function)
     # numba reads this setting once for each function; the user's own functions must not be affected.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename).parent)
+    usual, folder = _numba.config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename).parent)
+    _numba.config.CACHE_DIR = folder
     try:
         compiled.enable_caching()
     except RuntimeError:
         pass  # Nowhere to write, so each run compiles anew.
     finally:
-        numba.config.CACHE_DIR = usual
+        _numba.config.CACHE_DIR = usual
     _kernels.append(compiled)
     return cast(F, compiled)
 
 
 def inner(function: F) -> F:
     """A short function that only compiled code calls. It is inlined, since passing an array takes seven arguments."""
-    return cast(F, numba.njit(inline="always", no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, _numba.njit(inline="always", no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def subroutine(function: F) -> F:
     """A long function that only compiled code calls."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, _numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 @cache
 def _cache_folder(sources: Path) -> str:
     """Named after all the sources beside a kernel, since numba does not notice changes to the files that it calls."""
     checksum = zlib.crc32(b"".join(path.read_bytes() for path in [Path(__file__), *sorted(sources.glob("*.py"))]))
-    if numba.config.CACHE_DIR:
-        base = Path(numba.config.CACHE_DIR)
+    if _numba.config.CACHE_DIR:
+        base = Path(_numba.config.CACHE_DIR)
     elif os.access(sources, os.W_OK):
         base = sources / "__pycache__"
     else:

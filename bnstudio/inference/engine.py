@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from bnstudio.errors import DataError, ImpossibleEvidence, ModelError, TooLarge
 from bnstudio.inference.factors import factorize, is_chained
 from bnstudio.inference.junction.noisy import parameter_gradient
-from bnstudio.inference.junction.pruning import plan_parts, pruned_tree, solve_parts
+from bnstudio.inference.junction.pruning import plan_affordable, plan_parts, pruned_tree, solve_parts
 from bnstudio.inference.junction.solver import Solver
 from bnstudio.inference.junction.tree import Tree, plan_tree
 from bnstudio.inference.junction.workspace import Readout
@@ -69,11 +69,31 @@ class Engine:
 
     def beliefs(self, evidence: Evidence | None = None, targets: Iterable[str] | None = None) -> Beliefs:
         """The posterior of each target, or of every node. Raises `TooLarge` unless all of them are affordable."""
-        return self._beliefs(evidence, None if targets is None else self.net.checked_names(targets), False)[0]
+        net, solver, findings = self.net, self._whole, resolve(self.net, evidence)
+        names = None if targets is None else net.checked_names(targets)
+        if solver is None or self._prunes:
+            cut, wanted = intervened(net, findings), tuple(net.nodes) if names is None else names
+            try:
+                trees = plan_parts(cut, findings, wanted, solver.tree.cost if solver else math.inf)
+            except TooLarge as error:
+                return self._by_elimination(evidence, wanted, error)
+            if trees:
+                return self._from_parts(cut, findings, wanted, trees)
+            assert solver is not None  # an infinite budget is always met
+        readout = solver.everything if names is None else solver.readout(names)
+        answers = solver.answer(net.nodes, findings, readout)
+        return Beliefs(net, answers.beliefs[0], readout.spans, _possible(findings, answers.log_evidence.item()))
 
     def affordable_beliefs(self, evidence: Evidence | None = None) -> tuple[Beliefs, TooLarge | None]:
         """The beliefs that can be had exactly within the memory limit, and why any others cannot."""
-        return self._beliefs(evidence, None, True)
+        if self._whole:
+            return self.beliefs(evidence), None
+        findings, names = resolve(self.net, evidence), tuple(self.net.nodes)
+        cut = intervened(self.net, findings)
+        trees, too_large = plan_affordable(cut, findings, names)
+        if not trees:  # not even P(e) is affordable, but Bayes-Ball may separate a node from the findings to blame
+            return marginals(self.net, names, evidence, order="min-fill")
+        return self._from_parts(cut, findings, names, trees), too_large
 
     def log_evidence(self, evidence: Evidence | None = None) -> float:
         """ln P(e), which is -inf for impossible findings."""
@@ -129,37 +149,26 @@ class Engine:
             raise ModelError(f"The noisy-MAX node '{wide[0]}' has too many parents for its rows to be counted.")
         solver = self._whole
         if solver is None or self._prunes:
-            seen = codes >= 0
-            always = Resolved(dict.fromkeys(compress(net.nodes, seen.all(axis=0) & bool(len(seen))), 0), {}, {})
-            solver = self._pruned_or_whole(net, always, [*targets, *families, *compress(net.nodes, seen.any(axis=0))])
+            always, ever = (compress(net.nodes, how(codes >= 0, axis=0).tolist()) for how in (np.all, np.any))
+            known = Resolved(dict.fromkeys(always, 0), {}, {})
+            solver = self._pruned_or_whole(net, known, [*targets, *families, *ever])
             codes = np.ascontiguousarray(codes[:, [name in solver.tree.factors.index for name in net.nodes]])
         readout = solver.readout(targets, families)
         log_evidence, beliefs, counts = solver.answer_rows(net.nodes, _NO_FINDINGS, readout, codes, weights)
         by_target = {name: beliefs[:, span] for name, span in readout.spans.items()}
         return Batch(log_evidence, by_target, self._by_family(readout, counts))
 
-    def _beliefs(
-        self, evidence: Evidence | None, targets: tuple[str, ...] | None, partial: bool
-    ) -> tuple[Beliefs, TooLarge | None]:
-        net, solver, findings = self.net, self._whole, resolve(self.net, evidence)
-        if self._prunes:
-            cut, names = intervened(net, findings), tuple(net.nodes) if targets is None else targets
-            if parts := plan_parts(cut, findings, names, solver.tree.cost if solver else math.inf):
-                if isinstance(parts[0], TooLarge):
-                    # Not even P(e) is affordable, but Bayes-Ball may yet separate a target from the findings to blame.
-                    beliefs, too_large = marginals(net, names, evidence, order="min-fill")
-                    if too_large and not partial:
-                        raise too_large
-                    return beliefs, too_large
-                too_large = next((part for part in parts if isinstance(part, TooLarge)), None)
-                if too_large and not partial:
-                    raise too_large
-                flat, spans, log_evidence = solve_parts(cut, findings, names, parts)
-                return Beliefs(net, flat, spans, _exact_if_certain(findings, log_evidence)), too_large
-        assert solver is not None  # an infinite budget is always met
-        readout = solver.everything if targets is None else solver.readout(targets)
-        answers = solver.answer(net.nodes, findings, readout)
-        return Beliefs(net, answers.beliefs[0], readout.spans, _possible(findings, answers.log_evidence.item())), None
+    def _from_parts(self, cut: Network, findings: Resolved, names: Sequence[str], trees: Sequence[Tree]) -> Beliefs:
+        flat, spans, log_evidence = solve_parts(cut, findings, names, trees)
+        return Beliefs(self.net, flat, spans, _exact_if_certain(findings, log_evidence))
+
+    def _by_elimination(self, evidence: Evidence | None, names: Sequence[str], error: TooLarge) -> Beliefs:
+        """The last resort, since elimination also drops what Bayes-Ball separates. P(e) may come out as NaN."""
+        if len(names) < len(self.net.nodes):
+            beliefs, too_large = marginals(self.net, names, evidence, order="min-fill")
+            if not too_large:
+                return beliefs
+        raise error
 
     def _pruned_or_whole(self, net: Network, findings: Resolved, targets: Iterable[str]) -> Solver:
         try:
@@ -216,4 +225,4 @@ def _checked_rows(net: Network, codes: np.ndarray, weights: ArrayLike | None) ->
     numbers = np.ones(len(codes)) if weights is None else np.array(weights, np.float64)
     if numbers.shape != (len(codes),):
         raise DataError("Give one weight for each row.")
-    return np.require(codes, np.int32, "CW"), numbers
+    return np.require(codes, np.int32, ["C", "W"]), numbers

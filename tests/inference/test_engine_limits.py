@@ -181,3 +181,12 @@ with bn.Monitor(lambda what, _: print(what)):
     ]
     assert [run.stdout for run in runs] == [f"{COMPILING}\n42\n", "42\n"]
     assert not list(tmp_path.glob("__pycache__/**/*.nbi"))
+
+
+def test_a_node_apart_from_unaffordable_findings_still_gets_its_belief(monkeypatch):
+    monkeypatch.setenv("BNSTUDIO_MEMORY_GB", "0.000004")
+    engine = bn.Engine(grid(10).with_nodes(binary("apart", [], [0.3, 0.7])))
+    beliefs, too_large = engine.affordable_beliefs({"9,9": "s0"})
+    assert too_large
+    assert "5,5" not in beliefs
+    assert beliefs["apart"]["s1"] == engine.beliefs({"9,9": "s0"}, ["apart"])["apart"]["s1"] == pytest.approx(0.7)

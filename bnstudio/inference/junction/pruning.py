@@ -4,6 +4,7 @@ A node that is no ancestor of a target or a finding is barren and can be left ou
 node no longer links its neighbours. So each tree here serves one set of findings and a group of targets.
 """
 
+import contextlib
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -19,6 +20,7 @@ from bnstudio.model.evidence import Resolved
 from bnstudio.model.network import Network
 
 Part = Tree | TooLarge
+_WORTH_PLANNING_AGAIN = 4  # how many times its planning a tree must cost
 
 
 def pruned_tree(net: Network, findings: Resolved, targets: Iterable[str], search: bool = True) -> Tree:
@@ -26,35 +28,50 @@ def pruned_tree(net: Network, findings: Resolved, targets: Iterable[str], search
     return plan_tree(factorize(net, [name for name in net.nodes if name in kept]), findings.observed, search)
 
 
-def plan_parts(net: Network, findings: Resolved, targets: Collection[str], budget: float) -> list[Part] | None:
-    """Trees that cover the targets, with an error wherever one is too large. None if they cost more than `budget`."""
-    planner, parts = _Planner(net, findings, budget), []
+def plan_parts(net: Network, findings: Resolved, targets: Collection[str], budget: float) -> list[Tree] | None:
+    """Trees that cover the targets, or None if they cost more than `budget`. With no budget, may raise `TooLarge`."""
+    planner, trees = _Planner(net, findings, budget, insists=budget == math.inf), []
     try:
         for part in planner.parts(targets):
-            parts.append(part)
-            planner.spend(part.cost if isinstance(part, Tree) else math.inf)
+            if isinstance(part, TooLarge):
+                if budget < math.inf:
+                    return None
+                raise part
+            planner.spend(part.cost)
+            trees.append(part)
     except _OverBudget:
         return None
-    return parts
+    return trees
+
+
+def plan_affordable(net: Network, findings: Resolved, targets: Collection[str]) -> tuple[list[Tree], TooLarge | None]:
+    """Trees for as many targets as fit without a search for each, and the first reason why another does not."""
+    parts = list(_Planner(net, findings, math.inf, insists=False).parts(targets))
+    return [p for p in parts if isinstance(p, Tree)], next((p for p in parts if isinstance(p, TooLarge)), None)
 
 
 def solve_parts(
-    net: Network, findings: Resolved, targets: Sequence[str], parts: Sequence[Part]
+    net: Network, findings: Resolved, targets: Sequence[str], trees: Sequence[Tree]
 ) -> tuple[np.ndarray, dict[str, slice], float]:
     """The arguments for `Beliefs` of the targets that the trees cover."""
     spans, missing = spans_of(net, targets), set(targets)
     flat, log_evidence = np.zeros(sum(len(net.nodes[name].states) for name in targets)), math.nan
-    trees = [part for part in parts if isinstance(part, Tree)]
-    for done, tree in enumerate(trees):
+    for done, tree in enumerate(reversed(trees)):  # a later tree often holds all of an earlier one
         progress.report("Computing beliefs, part by part", done / len(trees))
+        names = [name for name in tree.factors.index if name in missing]
+        if done and not names:
+            continue
+        if not tree.searched and tree.cost > _WORTH_PLANNING_AGAIN * tree.planning_cost:
+            with contextlib.suppress(TooLarge):  # the search lowers time, which can raise memory
+                tree = plan_tree(tree.factors, findings.observed)
         solver = Solver(tree)
-        readout = solver.readout([name for name in tree.factors.index if name in missing])
+        readout = solver.readout(names)
         (log_evidence,), (numbers,), _ = solver.answer(net.nodes, findings, readout)
         if log_evidence == -math.inf:
             raise ImpossibleEvidence
         for name, span in readout.spans.items():
             flat[spans[name]] = numbers[span]
-            missing.remove(name)
+        missing.difference_update(names)
     return flat, {name: span for name, span in spans.items() if name not in missing}, float(log_evidence)
 
 
@@ -63,10 +80,13 @@ class _OverBudget(Exception):
 
 
 class _Planner:
-    """Halves a group of targets for as long as its tree is too large, or the halves are cheaper."""
+    """Halves a group of targets for as long as its tree is too large, or the halves are cheaper.
 
-    def __init__(self, net: Network, findings: Resolved, budget: float) -> None:
-        self._net, self._findings, self._budget, self._spent = net, findings, budget, 0.0
+    It gives up on a target at once, or if it `insists`, only after a search for a smaller tree.
+    """
+
+    def __init__(self, net: Network, findings: Resolved, budget: float, insists: bool) -> None:
+        self._net, self._findings, self._budget, self._insists, self._spent = net, findings, budget, insists, 0.0
 
     def spend(self, cost: float) -> None:
         self._spent += cost
@@ -87,10 +107,11 @@ class _Planner:
             if not (group := [name for name in group if name in pending]):
                 continue
             part, lowest = part or self._plan(group), self._lowest(group)
-            if isinstance(part, TooLarge) and len(group) > 1:
-                groups += ((half, None) for half in _halves(group))
+            # When every target is needed, it is the lowest ones that decide.
+            if isinstance(part, TooLarge) and len(split := lowest if self._insists else group) > 1:
+                groups += ((half, None) for half in _halves(split))
                 continue
-            if isinstance(part, Tree) and len(lowest) > 1 and part.cost > 4 * part.planning_cost:
+            if isinstance(part, Tree) and len(lowest) > 1 and part.cost > _WORTH_PLANNING_AGAIN * part.planning_cost:
                 # Each half brings its ancestors along.
                 halves = [(half, self._plan(half)) for half in _halves(lowest)]
                 if sum(tree.cost if isinstance(tree, Tree) else math.inf for _, tree in halves) < part.cost:
@@ -106,8 +127,7 @@ class _Planner:
         return [name for name in group if name not in above]
 
     def _plan(self, group: Sequence[str]) -> Part:
-        # A group that can still be halved is not worth a search, nor is one that has a whole tree to fall back on.
-        search = self._budget == math.inf and len(self._lowest(group)) < 2
+        search = self._insists and len(self._lowest(group)) < 2 if group else self._budget == math.inf
         try:
             tree = pruned_tree(self._net, self._findings, group, search)
         except TooLarge as error:

@@ -35,6 +35,7 @@ class Tree:
     first_leaves: dict[str, int]  # of each node's factors
     message_cells: int
     cost: float  # of a full pass, in cells
+    searched: bool
 
     @property
     def message_bytes(self) -> int:
@@ -71,14 +72,14 @@ def plan_tree(factors: Factorization, observed: Collection[str] = (), search: bo
 
     needed, widest = _BYTES_PER_EDGE_CELL * float(shape.cells.sum()), shape.cells.argmax()
     if needed > limits.memory_limit() or shape.cells[widest] >= _MOST_MESSAGE_CELLS:
-        raise _too_large(factors, shape.scopes[widest, : shape.widths[widest]].tolist(), needed)
+        raise _too_large("Exact inference", factors, shape.scopes[widest, : shape.widths[widest]].tolist(), needed)
     axes, joints = np.empty(len(leaf_scopes[0]) + shape.widths.sum(), AXIS), np.empty(len(leaves) - 1, np.int64)
     pace = rank if shape.is_cheap else paces(shape, sizes)
     table_cells, message_cells = list_axes(*shape.arrays, *leaf_scopes, full_sizes, pace, axes, joints, shape.scratch())
     table_starts = [*shape.vertices["table"][: len(leaves)].tolist(), table_cells]
     starts = accumulate(map(len, factors.scopes.values()), initial=len(sizes))
     first_leaves = dict(zip(factors.scopes, starts, strict=False))
-    return Tree(factors, shape.vertices, axes, joints, table_starts, first_leaves, message_cells, shape.cost)
+    return Tree(factors, shape.vertices, axes, joints, table_starts, first_leaves, message_cells, shape.cost, search)
 
 
 def _greedy_ranks(factors: Factorization, scopes: list[Scope], sizes: list[int]) -> tuple[np.ndarray, int]:
@@ -89,12 +90,12 @@ def _greedy_ranks(factors: Factorization, scopes: list[Scope], sizes: list[int])
     for place, (variable, around) in enumerate(graph.eliminate_greedily(range(len(sizes)))):
         rank[variable] = place
         if len(around) > 2 and (needed := _BYTES_PER_EDGE_CELL * math.prod(map(sizes.__getitem__, around))) > hopeless:
-            raise _too_large(factors, around, needed)
+            raise _too_large("One step of exact inference", factors, around, needed)
         most_neighbours = max(most_neighbours, len(around))
     return np.array(rank, np.int64), most_neighbours + 1
 
 
-def _too_large(factors: Factorization, variables: Collection[int], needed: float) -> TooLarge:
+def _too_large(what: str, factors: Factorization, variables: Collection[int], needed: float) -> TooLarge:
     nodes = list(dict.fromkeys(factors.owners[variable] for variable in sorted(variables)))
     advice = f"It has to consider these nodes together: {listed(nodes)}. Sampling can give approximate beliefs."
-    return TooLarge.memory("Exact inference", needed, limits.memory_limit(), nodes, advice)
+    return TooLarge.memory(what, needed, limits.memory_limit(), nodes, advice)
