@@ -34,6 +34,7 @@ class ColumnMatch:
     blanks: int
     problem: str
     longest: str  # of its first values, to measure it by
+    has_digits: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,8 @@ def match(table: DataTable, choices: Choices, nets: Sequence[Network]) -> Matche
             problem = f"{counted(unknown, 'unknown cell')}. Row {first.first_row}: {first.problem}"
         blanks = np.count_nonzero((mapping.codes[:, positions[node.name]] if node else column.codes) == BLANK)
         longest = max(column.values.head(50), key=len, default="")
-        columns.append(ColumnMatch(name, node, len(column.values), int(blanks), problem, longest))
+        has_digits = column.values.str.contains(r"\d").any()
+        columns.append(ColumnMatch(name, node, len(column.values), int(blanks), problem, longest, has_digits))
     try:
         mapping.require_settled()
         unsettled = ""

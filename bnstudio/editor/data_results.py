@@ -71,22 +71,22 @@ def fit(net: Network, mapping: DataMapping, options: Mapping[str, Any]) -> FitRe
         node = net.nodes[name]
         if table := report.tables.get(name):
             gaps = len(table.no_data)
-            lines.append((node.title, f"{changes[name]:.3f}", f"{counted(gaps, 'row')} without data" if gaps else ""))
+            lines.append((node.title, f"{changes[name]:.3f}", counted(gaps, "row") if gaps else ""))
             marks[name] = NodeMark((_NO_DATA,) if gaps else (), tint=changes[name])
             parents = ", ".join(net.nodes[parent].title for parent in node.parents)
-            given = ("Cause",) if node.kind == "noisy-max" else (parents,) if parents else ()
-            details[name] = Grid((*given, node.title, "Count", "Before", "After"), _Entries(table))
+            given = ("Cause",) if node.kind == "noisy-max" else (f"Given {parents}",) if parents else ()
+            details[name] = Grid((*given, "State", "Count", "Before", "After"), _Entries(table))
         else:
-            lines.append((node.title, "", "kept: deterministic" if node.kind == "deterministic" else "kept: locked"))
+            lines.append((node.title, "kept", "(deterministic)" if node.kind == "deterministic" else "(locked)"))
             marks[name] = NodeMark((_KEPT,))
     badges = {badge for mark in marks.values() for badge in mark.badges}
     meanings = {_KEPT: "left as it is", _NO_DATA: "has table rows with no data"}
-    legend = [LegendEntry(NodeMark(tint=0.7), "the fit changes it most")]
+    legend = [LegendEntry(NodeMark(tint=0.7), "stronger tint: larger change")]
     legend += (LegendEntry(badge, meaning) for badge, meaning in meanings.items() if badge in badges)
     left_out = np.isin(
         mapping.table.row_numbers, np.concatenate([[], *(clash.row_numbers for clash in report.contradictions)])
     )
-    overview = Grid(("Node", "Change", "Note"), lines)
+    overview = Grid(("Node", "Change", "No data for"), lines)
     return FitResult(net, report, names, overview, details, np.flatnonzero(left_out), Marks(marks, legend=(*legend,)))
 
 

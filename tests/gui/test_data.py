@@ -65,7 +65,7 @@ def test_an_unknown_value_and_a_misspelt_column_are_named_and_settled(ui, data):
     ui.act("match_columns")
     click_row(ui, panel.columns.columns, 1)
     choose(ui, "Node of the column", "Wet")
-    assert "Row 2 of cases.csv, column 'Wett': '1' is not a state" in ui.text(panel)
+    assert "4 unknown cells. Row 2: '1' is not a state" in ui.text(panel)
     choose(ui, "Read the value as", "yes")
     choose(ui, "Read the value as", "no")
     assert "Row 4 of cases.csv, column 'Rain': 'maybe'" in ui.text(panel)
@@ -130,7 +130,7 @@ def test_a_fit_is_shown_first_and_is_one_undo_step(ui, data):
     before = ui.net
     fit(ui)
     assert ui.net is before
-    assert cells(panel.fit.nodes) == [["Rain", "0.500", ""], ["Wet", "0.233", "1 row without data"]]
+    assert cells(panel.fit.nodes) == [["Rain", "0.500", ""], ["Wet", "0.233", "1 row"]]
     click_row(ui, panel.fit.nodes, 1)
     assert cells(panel.fit.entries)[::2] == [
         ["yes", "yes", "2", "0.9", "0.6667"],

@@ -33,7 +33,7 @@ class SamplingDialog(Question):
         for control in (self.rows, self.blanks, self.seed):
             form.addRow(control.accessibleName(), control)
         form.addRow("", self.given)
-        about = "Independent cases from the model. The same seed gives the same rows."
+        about = "Independent cases. The same seed gives the same rows."
         super().__init__(parent.window(), "Draw samples", about, ("Save as…", self._choose_file), details=boxed(form))
         self.setMinimumWidth(460)
         self.adjustSize()

@@ -121,6 +121,8 @@ class LikelihoodChart(_Curve):
         super().__init__("Log-likelihood", "Iteration", "Log-likelihood")
         low, high, last = min(values), max(values), max(len(values) - 1, 1)
         self.points = [(step / last, (value - low) / (high - low or 1)) for step, value in enumerate(values)]
-        self.x_ticks, self.y_ticks = ((0, "0"), (1, f"{last:,}")), ((0, f"{low:,.1f}"), (1, f"{high:,.1f}"))
+        decimals = min(max(1 - math.floor(math.log10(high - low or 1)), 0), 8)  # enough to tell the ends apart
+        self.x_ticks = (0, "0"), (1, f"{last:,}")
+        self.y_ticks = (0, f"{low:,.{decimals}f}"), (1, f"{high:,.{decimals}f}")
         self.numbers = Grid((self.x_title, self.y_title), list(enumerate(values)))
         self.setMinimumHeight(280)

@@ -96,20 +96,26 @@ class ColumnsPage(Page):
         if same_file:
             self.columns.verticalScrollBar().setValue(scrolled)
         self.columns.selectRow(max(at, 0) if same_file else flagged.index(True) if any(flagged) else 0)
+
+    def _show_status(self, matched: "Matched", problem: str) -> None:
+        """The selected column's problem, or else the first of any."""
+        mapping = matched.mapping
+        if mapping.net.nodes and (problem := problem or matched.unsettled):
+            self.status.say(problem, "red")
+            return
         hidden = [mapping.net.nodes[name].title for name in mapping.hidden]
-        if matched.unsettled and mapping.net.nodes:
-            self.status.say(matched.unsettled, "red")
-        else:
-            matches = f"{len(mapping.column_of):,} of {counted(len(lines), 'column')} matched to nodes."
-            self.status.say(matches + (f" Nodes without a column: {listed(hidden)}." if hidden else ""), "muted")
+        matches = f"{len(mapping.column_of):,} of {counted(len(matched.columns), 'column')} matched to nodes."
+        self.status.say(matches + (f" Nodes without a column: {listed(hidden)}." if hidden else ""), "muted")
 
     def _show_column(self) -> None:
         current, matched = self.current, self._shown
         if current is None or matched is None:
             return
+        self._show_status(matched, current.problem)
         node, names = current.node, list(matched.mapping.net.nodes)
         self.node.setCurrentIndex(names.index(node.name) + 1 if node else 0)
         self.make.setText("Cut into intervals…" if node else "Add as a node…")
+        self.make.setEnabled(node is None or current.has_digits)
         self.state.clear()
         self.state.addItems(["Automatic", "A blank", *(node.states if node else ())])
         self.state.setEnabled(False)

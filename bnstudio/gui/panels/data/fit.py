@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from bnstudio.display import Grid, counted
 from bnstudio.editor.marks import NO_MARKS, Marks
@@ -43,17 +43,16 @@ class FitPage(Page):
         self.notes = Notes("Notes on the fit")
         self.nodes, self.entries = GridView("Fitted tables"), GridView("Counts and changes")
         self.nodes.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.nodes.horizontalHeader().setStretchLastSection(True)
+        self.entries.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.accept_button = button("Accept", self._accept, "Put the fitted tables in the model", primary=True)
         self.left_out = button("Show the rows left out", self._show_left_out)
-        self.course = button("Log-likelihood…", self._show_course, "How it rose from iteration to iteration")
+        self.course = button("Log-likelihood…", self._show_course, "Its course from iteration to iteration")
         discard = button("Discard", self._drop)
-        last = row(self.warning, self.left_out, self.course, self.notes, discard, self.accept_button)
-        last.setStretch(0, 1)
+        last = row(self.left_out, self.course, self.notes, None, discard, self.accept_button)
         tables = row(self.nodes, self.entries, spacing=8)
         tables.setStretch(0, 4)
         tables.setStretch(1, 5)
-        self.outcome = boxed(column(self.summary, tables, last, spacing=6))
+        self.outcome = boxed(column(self.summary, self.warning, tables, last, spacing=4))
         main = column(self.task, self.message)
         main.addWidget(self.outcome, 100)
         main.addStretch(1)
@@ -89,7 +88,7 @@ class FitPage(Page):
     def refresh(self) -> None:
         net, result, problem = self.session.net, self.result, self.unsettled()
         fixed = sum(node.locked or node.kind == "deterministic" for node in net.nodes.values())
-        kept = f" {fixed:,} locked or deterministic: kept." if fixed else ""
+        kept = f"\n{fixed:,} kept (locked or deterministic)." if fixed else ""
         self.scope.setText(f"{counted(len(net.nodes) - fixed, 'table')} to fit.{kept}")
         self.start_button.setEnabled(not (problem or self.task.running or self.applicable) and fixed < len(net.nodes))
         if self._accepted is not None and self._accepted is not net.nodes:
@@ -109,19 +108,22 @@ class FitPage(Page):
     def _take(self, result: "FitResult") -> None:
         self.result, report = result, result.report
         self.warning.say(" ".join(report.warnings), "amber")
+        self.warning.setVisible(bool(report.warnings))
         self.notes.show_notes(report.notices)
         self.left_out.setVisible(bool(len(result.left_out)))
         self.course.setVisible(bool(report.iterations))
         self.nodes.set_grid(result.overview)
-        self.nodes.setColumnWidth(0, min(self.nodes.columnWidth(0), 140))
-        self.nodes.setColumnWidth(2, 40)
+        self.nodes.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.nodes.selectRow(0)
         self.changed.emit()
 
     def _show_entries(self) -> None:
         if self.result and (at := self.nodes.currentIndex().row()) >= 0:
             kept = Grid(("This table is left as it is.",), ())
+            header = self.entries.horizontalHeader()
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
             self.entries.set_grid(self.result.details.get(self.result.names[at], kept))
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)  # long names must not push the numbers out
 
     def _reveal(self) -> None:
         if self.result:
@@ -134,7 +136,14 @@ class FitPage(Page):
     def _show_course(self) -> None:
         if self.result:
             chart = LikelihoodChart(self.result.report.log_likelihoods)
-            Question(self.window(), "The course of EM", "", dismiss="Close", details=chart).open()
+            dips = "With a prior, EM raises the posterior, so the log-likelihood alone may dip."
+            Question(
+                self.window(),
+                "The course of EM",
+                "" if self.options.prior == "none" else dips,
+                dismiss="Close",
+                details=chart,
+            ).open()
 
     def _accept(self) -> None:
         if self.result and self.applicable:

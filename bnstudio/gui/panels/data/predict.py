@@ -56,7 +56,8 @@ class PredictPage(Page):
         matched, net, targets = self.source.matched, self.session.net, self.session.targets
         if targets and matched and self.source.fresh and not self._asked:
             self._asked = True
-            self.task.run(deferred("data_results.predict", net, matched.mapping, targets), self._take, "Predicting…")
+            doing = "Waiting for other work to end…" if self.session.jobs.busy else "Predicting…"
+            self.task.run(deferred("data_results.predict", net, matched.mapping, targets), self._take, doing)
         self.message.setText(_INVITATION if net.nodes else self.unsettled())
         self.message.setVisible(not targets)
         self.outcome.setVisible(self.result is not None)

@@ -26,6 +26,7 @@ class RowsPage(Page):
         line = row(self.status, self.only, self.notes, spacing=10)
         line.setStretch(0, 1)
         self.setLayout(column(self.table, line, spacing=6))
+        self._picked = -1
         self._left_out: np.ndarray | None = None
         self._shown: tuple[Matched, np.ndarray | None] | None = None
         self.only.toggled.connect(self.changed)
@@ -44,7 +45,11 @@ class RowsPage(Page):
         self.only.setText(f"Only the {counted(len(special), 'row')} {kind}")
         self.only.setVisible(bool(len(special)))
         self.notes.show_notes(matched.notices if self.session.net.nodes else matched.mapping.table.notices)
-        if problem := self.unsettled():
+        if self._picked in matched.problems:
+            self.status.say(
+                f"Row {matched.mapping.table.row_numbers[self._picked]}: {matched.problems[self._picked]}", "red"
+            )
+        elif problem := self.unsettled():
             self.status.say(problem, "red" if self.session.net.nodes else "muted")
         else:
             self.status.say("Click a row to put it on the canvas as findings.", "muted")
@@ -55,7 +60,7 @@ class RowsPage(Page):
             self.table.show_rows(reasons + data_columns(matched), matched.mapping.table.row_numbers, only)
 
     def _forget(self) -> None:
-        self._left_out = None
+        self._left_out, self._picked = None, -1
         if self.source.matched is None:
             self._shown = None
             self.only.setChecked(False)
@@ -63,4 +68,6 @@ class RowsPage(Page):
 
     def _enter(self, row: int) -> None:
         if (matched := self.source.matched) and matched.mapping.column_of:
+            self._picked = row
             self.put_on_canvas(matched.mapping.findings(row))
+            self.changed.emit()
