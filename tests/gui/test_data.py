@@ -160,6 +160,8 @@ def test_a_fit_is_never_applied_over_a_changed_model_but_keeps_new_findings(ui, 
     ui.settle()
     ui.press("Accept")
     assert ui.net is changed and "The model has changed" in ui.text(panel)
+    ui.document.edit("Rename", edits.rename_node, "Rain", "Storm")
+    ui.act("undo")
     ui.act("undo")
     ui.document.edit("Observe", edits.set_finding, "Wet", "no")
     ui.settle()

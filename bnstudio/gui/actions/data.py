@@ -41,7 +41,7 @@ MENU = Menu(
         Action("open_iris", "Open the &iris sample", lambda w: data_panel(w).open_iris()),
         Action("match_columns", "&Match columns to nodes", _page("columns")),
         None,
-        Action("new_from_data", "&New network from data…", lambda w: data_panel(w).new_network()),
+        Action("new_from_data", "Ne&w network from data…", lambda w: data_panel(w).new_network()),
         Action("fit_data", "&Fit the tables", _page("fit"), enabled=has_nodes),
         Action(
             "lock_table",

@@ -68,7 +68,7 @@ class FitPage(Page):
         self.nodes.doubleClicked.connect(self._reveal)
         self.task.outdated.connect(self.changed)
         self.options.changed.connect(self._drop)
-        source.outdated.connect(self._drop_for_data)
+        source.replaced.connect(self._drop_for_data)
 
     @property
     def applicable(self) -> bool:
@@ -158,7 +158,7 @@ class FitPage(Page):
         interrupted = self.task.running or self.result is not None
         self._drop()
         if interrupted:
-            self._said = "The data, or the nodes and states that it is matched to, changed. Fit again."
+            self._said = "The data or its matching has changed. Fit again."
 
     def _drop(self) -> None:
         self.task.cancel()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class DataSource(QObject):
     outdated = Signal()  # what was worked out from `matched` no longer holds
+    replaced = Signal()  # the same, but not by an edit of the model, so no undo can bring it back
     changed = Signal()
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -36,11 +37,13 @@ class DataSource(QObject):
         if table is None:
             self.choices, self._nets = Choices(), []
         self._match()
+        self.replaced.emit()
 
     def choose(self, choices: Choices) -> None:
         """They are for the network as it is now."""
         self.choices, self._nets = choices, [self.session.net]
         self._match()
+        self.replaced.emit()
 
     def _follow(self, old: Network, new: Network) -> None:
         if self.table is None:
