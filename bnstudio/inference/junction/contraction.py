@@ -12,7 +12,9 @@ from bnstudio.inference.junction.records import ABOVE, LEFT, MAX_SUM, RIGHT, SUM
 from bnstudio.jit import inner, subroutine
 from bnstudio.limits import MAX_STATES
 
-_PIVOT_TILE, _SHARED_TILE, _LONGEST_RUN, _SHORTEST_RUN, _ADJACENT = 4096, 256, 2048, 16, 4
+_PIVOT_TILE, _SHARED_TILE = 4096, 256  # the most cells, unless one variable alone has more states
+_SHORTEST_RUN, _LONGEST_RUN = 16, 2048  # of adjacent cells, to be worth vector instructions and to stay in the cache
+_ADJACENT = 4  # cells closer than this mostly share a cache line
 PACKED_CELLS = 2**17
 # Where each list starts in the scratch array `offsets`. Lists of cell offsets begin with 0, which is never overwritten.
 (
@@ -121,13 +123,14 @@ def _by_tiles(
             entry, outer_end, blocks = outer_end, outer_end + 4, blocks * size
         offsets[entry], offsets[entry + 1], offsets[entry + 2], offsets[entry + 3] = size, x_stride, y_stride, z_stride
 
+    # Packing pays if the pivot's cells, zeros apart, outnumber the rows that have to be copied.
     packing = run == 1 and shared >= _SHORTEST_RUN and (y_rows + z_rows) * shared <= PACKED_CELLS
     if packing:
         used = len(x) if into_pivot else 0
         for cell in range(len(x) - used):
             used += x[cell] != nothing
         packing = pivots * used >= len(x) * (y_rows + z_rows if into_pivot else y_rows + 2 * z_rows)
-    pivots = y_rows = z_rows = np.int64(1)
+    pivots = y_rows = z_rows = np.int64(1)  # counted again while the tile's offsets are listed
     for entry in range(_PIVOT_AXES, pivot_end, 4):
         size, y_stride, z_stride = np.int64(offsets[entry]), np.int64(offsets[entry + 2]), np.int64(offsets[entry + 3])
         if packing and y_stride:
@@ -147,8 +150,6 @@ def _by_tiles(
     z_lists = offsets[_ROWS_OF_Z:], offsets[_SHARED_IN_Z:]
     runs, run_length = 1 if packing else shared, np.uint64(shared if packing else run)
     for block in range(blocks):
-        if cancelled[0]:
-            return
         x_block = y_block = z_block = np.uint64(0)
         rest = np.uint32(block)
         for entry in range(_OUTER_AXES, outer_end, 4):
@@ -161,6 +162,8 @@ def _by_tiles(
             _copy_tile(z, z_block, z_tile, z_lists, z_rows, shared, packing)
         y_start, z_start = (np.uint64(0), np.uint64(0)) if packing else (y_block, z_block)
         for pivot in range(pivots):
+            if cancelled[0]:
+                return
             x_at = x_block + offsets[_PIVOT_IN_X + pivot]
             y_at, z_at = y_start + offsets[_PIVOT_IN_Y + pivot], z_start + offsets[_PIVOT_IN_Z + pivot]
             value = x[x_at]

@@ -1,4 +1,4 @@
-"""The kernels that run over the whole tree. Only messages that are both stale and needed are computed.
+"""The kernel that runs over the whole tree. Only messages that are both stale and needed are computed.
 
 Shafer and Shenoy, "Probability propagation", 1990. Nothing is ever divided by a message, so an answer does not depend
 on the questions before it, and the message down to a table is the derivative of P(e) (Darwiche, 2003).
@@ -52,7 +52,8 @@ def propagate(
                 if not _must_go_up(arrays, index, places):
                     continue
                 joint, first, second = index, vertices[index].left, vertices[index].right
-                x_at, x_edge, y_edge, z_at = vertices[first].up, LEFT, RIGHT, vertices[index].up
+                x_at, z_at = vertices[first].up, vertices[index].up
+                x_edge, y_edge = LEFT, RIGHT
             else:
                 if messages[vertices[root].up] == zero:
                     break
@@ -61,13 +62,10 @@ def propagate(
                 if not _must_go_down(arrays, index, one):
                     continue
                 first, second = joint, vertices[joint].left + vertices[joint].right - index
-                x_at, x_edge, y_edge, z_at = (
-                    vertices[joint].down,
-                    ABOVE,
-                    RIGHT if to_left else LEFT,
-                    vertices[index].down,
-                )
+                x_at, z_at = vertices[joint].down, vertices[index].down
+                x_edge, y_edge = ABOVE, RIGHT if to_left else LEFT
 
+            # The message on the edge of `index` comes from x, on that of `first`, and y, on that of `second`.
             edge, y_at = edges[index], vertices[second].up
             message = messages[z_at : z_at + edge.cells]
             if step < leaf_count:
@@ -126,7 +124,7 @@ def _must_go_down(arrays: Arrays, index: int, one: float) -> bool:
     vertex, edge = arrays.vertices[index], arrays.edges[index]
     if not edge.down_stale or (edge.blocked and edge.cells == 1):
         return False
-    if index > len(arrays.joints):
+    if index > len(arrays.joints):  # a joint, as there is one more leaf than joints
         arrays.edges[vertex.left].down_stale = arrays.edges[vertex.right].down_stale = True
     edge.blocked = edge.cells == 1
     if edge.blocked:
@@ -157,42 +155,3 @@ def _rescale(message: np.ndarray, mode: int) -> float:
     for cell in range(len(message)):
         message[cell] -= peak
     return peak
-
-
-@kernel
-def trace_back(arrays: Arrays, states: np.ndarray, free: np.ndarray) -> None:
-    """After max-sum, fill `states`, given as 0, with a best assignment. Of equal cells, the first one met wins."""
-    vertices, variables, messages = arrays.vertices, arrays.variables, arrays.messages
-    for joint in arrays.joints:
-        vertex = vertices[joint]
-        left_at, right_at = vertices[vertex.left].up, vertices[vertex.right].up
-        left_cells = right_cells = combinations = 1
-        free_count = 0
-        for position in range(vertex.first_axis, vertex.end_axis):
-            variable, edges = arrays.axes[position].variable, arrays.axes[position].edges
-            live = variables[variable].live
-            left_stride, right_stride = left_cells if edges & LEFT else 0, right_cells if edges & RIGHT else 0
-            left_cells, right_cells = left_cells + left_stride * (live - 1), right_cells + right_stride * (live - 1)
-            if edges & ABOVE:
-                left_at += left_stride * states[variable]
-                right_at += right_stride * states[variable]
-            else:
-                free[free_count, 0], free[free_count, 1] = variable, live
-                free[free_count, 2], free[free_count, 3], free[free_count, 4] = left_stride, right_stride, 0
-                free_count += 1
-                combinations *= live
-        best, winner = -np.inf, 0
-        for combination in range(combinations):
-            if messages[left_at] + messages[right_at] > best:
-                best, winner = messages[left_at] + messages[right_at], combination
-            for axis in range(free_count):
-                free[axis, 4] += 1
-                left_at, right_at = left_at + free[axis, 2], right_at + free[axis, 3]
-                if free[axis, 4] < free[axis, 1]:
-                    break
-                free[axis, 4] = 0
-                left_at, right_at = left_at - free[axis, 1] * free[axis, 2], right_at - free[axis, 1] * free[axis, 3]
-        for axis in range(free_count):
-            states[free[axis, 0]], winner = winner % free[axis, 1], winner // free[axis, 1]
-    for variable in range(len(variables)):
-        states[variable] = arrays.live_states[vertices[variable].table + states[variable]]

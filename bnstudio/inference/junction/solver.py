@@ -9,6 +9,7 @@ import numpy as np
 
 from bnstudio import limits
 from bnstudio.inference.junction.records import LOG_SUM, MAX_SUM, SUM_PRODUCT
+from bnstudio.inference.junction.tracing import best_states
 from bnstudio.inference.junction.tree import Tree
 from bnstudio.inference.junction.workspace import Readout, Workspace
 from bnstudio.model.evidence import Resolved
@@ -80,7 +81,7 @@ class Solver:
             (log_joint,) = workspace.propagate(
                 self._codes(findings), _ONE_ROW, self.nothing, np.empty((1, 0)), np.empty(0)
             )
-            return workspace.best_states(), float(log_joint)
+            return best_states(workspace.arrays), float(log_joint)
 
     def _codes(self, findings: Resolved) -> np.ndarray:
         codes, index = self._blank.copy(), self.tree.factors.index

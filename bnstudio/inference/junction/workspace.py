@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio import progress
 from bnstudio.inference.factors import node_arrays
 from bnstudio.inference.junction.contraction import OFFSET_CELLS, PACKED_CELLS
-from bnstudio.inference.junction.propagation import propagate, trace_back
+from bnstudio.inference.junction.propagation import propagate
 from bnstudio.inference.junction.records import EDGE, SUM_PRODUCT, VARIABLE, Arrays
 from bnstudio.inference.junction.tree import Tree
 from bnstudio.model.evidence import Resolved
@@ -126,9 +126,3 @@ class Workspace:
         up_left = cells[edges["up_stale"]].sum()
         down_left = cells.sum() if up_left else cells[edges["down_stale"] & edges["wanted"]].sum()
         return 1 - float(up_left + down_left) / self.tree.message_cells
-
-    def best_states(self) -> list[int]:
-        """After a max-sum propagation, each variable's state in a most probable assignment."""
-        states = np.zeros(len(self.arrays.variables), np.int64)
-        trace_back(self.arrays, states, np.empty((128, 5), np.int64))
-        return states.tolist()
