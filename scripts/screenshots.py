@@ -113,7 +113,18 @@ def insight(stage):
     stage.panel("insight", 1)
 
 
-SCENES = (welcome, editor, canvas, inspector, table, ball_walk, elimination, orders, evidence, cases, insight)
+def data(stage):
+    from PySide6.QtWidgets import QPushButton
+
+    for key in ("open_iris", "validate_data"):
+        stage.window.workspace.actions[key].trigger()
+        stage.settle()
+        stage.session.set_targets(["species"])
+    stage.settle()
+    next(b for b in stage.window.findChildren(QPushButton) if b.text() == "Validate the model").click()
+
+
+SCENES = (welcome, editor, canvas, inspector, table, ball_walk, elimination, orders, evidence, cases, insight, data)
 
 
 def main():

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from bnstudio.gui import theme
@@ -19,6 +19,7 @@ class Binder(QObject):
         self._bound: list[tuple[Action, QAction]] = []
         for menu in menus:
             self._fill(workspace.window.menuBar().addMenu(menu.title), menu, menu.title.replace("&", ""))
+        workspace.window.menuBar().installEventFilter(self)
         session = workspace.session
         for signal in (
             session.document.status_changed,
@@ -36,6 +37,13 @@ class Binder(QObject):
         for record, action in self._bound:
             self._update(record, action)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """In an open menu a letter is a mnemonic, but Qt would give it to the action that has it as a shortcut."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not event.modifiers():
+            event.accept()
+            return True
+        return False
+
     def add_passing(self, menu: QMenu, records: Sequence[Action | None]) -> None:
         """Actions that live only as long as the menu holds them."""
         for record in records:
@@ -48,6 +56,7 @@ class Binder(QObject):
     def _fill(self, target: QMenu, menu: Menu, path: str) -> None:
         self.submenus[menu.title.replace("&", "")] = target
         target.setToolTipsVisible(True)
+        target.installEventFilter(self)
         if callable(items := menu.items):
 
             def refill() -> None:

@@ -1,6 +1,7 @@
 """The canvas with the panels beside and below it, at sizes that are remembered."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from bnstudio.gui import theme
@@ -11,7 +12,7 @@ from bnstudio.gui.settings import settings
 
 _SIDE_WIDTH = 390
 _BOTTOM_HEIGHT = 200
-_TALL_PANELS = {"elimination": 330, "data": 300, "cases": 240}  # the least height at which each is of use
+_TALL_PANELS = {"elimination": 330, "data": 320, "cases": 240}  # the least height at which each is of use
 
 
 class PanelLayout(QSplitter):
@@ -70,7 +71,12 @@ class PanelLayout(QSplitter):
             if page := tabs.pages.get(str(store.value(f"layout/{place}_tab"))):
                 tabs.setCurrentWidget(page)
 
-    def _make_room(self, index: int) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self._make_room)  # once it has its size
+
+    def _make_room(self) -> None:
+        index = self.tabs["bottom"].currentIndex()
         total = sum(self.stack.sizes())
         wanted = min(_TALL_PANELS.get(list(self.tabs["bottom"].pages)[index], 0), total // 2)
         if self.stack.sizes()[1] < wanted:
