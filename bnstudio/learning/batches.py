@@ -1,21 +1,25 @@
 """Runs many records through the engine a block at a time, with progress, and on two threads where that pays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
+from typing import TypeVar
 
 import numpy as np
 
 from bnstudio import limits, progress
 from bnstudio.errors import TooLarge
-from bnstudio.inference.engine import Batch, Engine
+from bnstudio.inference.engine import Engine
 from bnstudio.inference.factors import factorize
 from bnstudio.inference.junction.tree import plan_tree
+from bnstudio.learning.enumeration import Enumerator
 from bnstudio.model.network import Network
 
 _THREADS = 2
 _BLOCK_CELLS = 200_000
 _LEAST_BLOCK_ROWS = 250
+
+T = TypeVar("T")
 
 
 class Batches:
@@ -36,7 +40,7 @@ class Batches:
         self, records: np.ndarray, targets: Sequence[str], what: str
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
         """Each target's (records, states), and each record's ln P(e)."""
-        blocks = list(self._blocks(records, np.ones(len(records)), targets, (), what))
+        blocks = list(self._blocks(lambda engine, rows: engine.batch(records[rows], targets=targets), records, what))
         beliefs = {name: np.concatenate([block.beliefs[name] for block in blocks]) for name in targets}
         return beliefs, np.concatenate([block.log_evidence for block in blocks])
 
@@ -44,28 +48,36 @@ class Batches:
         self, records: np.ndarray, weights: np.ndarray, families: Sequence[str], what: str
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
         """Each family's (rows, states), summed over the possible records, and each record's ln P(e)."""
-        counts, log_evidence = {name: np.zeros(self.net.nodes[name].rows.shape) for name in families}, []
-        for block in self._blocks(records, weights, (), families, what):
-            log_evidence.append(block.log_evidence)
-            for name, total in counts.items():
-                total += block.counts[name]
-        return counts, np.concatenate(log_evidence)
+        enumerator = Enumerator(self.net)
 
-    def _blocks(
-        self, records: np.ndarray, weights: np.ndarray, targets: Sequence[str], families: Sequence[str], what: str
-    ) -> Iterator[Batch]:
+        def count(engine: Engine, rows: slice) -> tuple[dict[str, np.ndarray], np.ndarray]:
+            counts, log_evidence = enumerator.expected_counts(records[rows], weights[rows], families)
+            if (left := np.isnan(log_evidence)).any():
+                batch = engine.batch(records[rows][left], weights[rows][left], families=families)
+                log_evidence[left] = batch.log_evidence
+                counts = {name: counts[name] + batch.counts[name] for name in families}
+            return counts, log_evidence
+
+        totals, scores = {name: np.zeros(self.net.nodes[name].rows.shape) for name in families}, []
+        for counts, log_evidence in self._blocks(count, records, what):
+            scores.append(log_evidence)
+            for name, total in totals.items():
+                total += counts[name]
+        return totals, np.concatenate(scores)
+
+    def _blocks(self, work: Callable[[Engine, slice], T], records: np.ndarray, what: str) -> Iterator[T]:
         """In order, and cut the same way for any number of threads, so that sums over them never vary."""
         size = max(min(_BLOCK_CELLS // len(self.net.nodes), len(records) // _THREADS + 1), _LEAST_BLOCK_ROWS)
         monitor, idle = progress.current(), SimpleQueue[Engine]()
         for engine in self._engines:
             idle.put(engine)
 
-        def answer(start: int) -> Batch:
+        def answer(start: int) -> T:
             """Runs on a thread of the pool, which heeds Cancel and leaves the reports to the caller's thread."""
             rows, engine = slice(start, start + size), idle.get()
             try:
                 with monitor.part(None):
-                    return engine.batch(records[rows], weights[rows], targets=targets, families=families)
+                    return work(engine, rows)
             finally:
                 idle.put(engine)
 
