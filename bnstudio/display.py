@@ -4,10 +4,26 @@ import csv
 import html
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 Cell = str | int | float | None
+
+_SIGNED_NUMBER = re.compile(r"\s*[-+](?=[.,]?[0-9])[0-9]*+[.,]?[0-9]*+([eE][-+]?[0-9]+)?\s*")
+_GREEK_NAMES = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
+_GREEK_NAMES += " varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+_LATEX_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}  # after \\ they would be taken for its options
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\textasciigrave{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
+    | {"′": "$'$", "−": "$-$", "≠": r"$\neq$", "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "∞": r"$\infty$"}
+    | {
+        sign: f"$\\{name}$"
+        for sign, name in zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True)
+    }
+)
 
 
 def percent(probability: float) -> str:
@@ -53,13 +69,14 @@ def listed(names: Iterable[object], most: int = 12) -> str:
 
 def spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula. Plain numbers such as -1 are left alone."""
-    if not text.lstrip().startswith(("=", "+", "-", "@")):
-        return text
-    try:
-        float(text)
-    except ValueError:
-        return "'" + text
-    return text
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(text)
+    return "'" + text if risky else text
+
+
+def latex_text(text: str) -> str:
+    """Text that TeX prints as it is, on one line."""
+    escaped = " ".join(text.splitlines()).translate(_LATEX_ESCAPES)
+    return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # TeX would join them into one sign
 
 
 def cell_text(cell: Cell) -> str:

@@ -19,6 +19,11 @@ def bundled(relative: str) -> Path:
     return (package if (package / "samples").is_dir() else package.parent) / relative
 
 
+def suffix_of(path: PathLike) -> str:
+    """In lower case, and looking past .gz."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
 def read_bytes(path: PathLike, limit: int = limits.MAX_FILE_BYTES) -> bytes:
     """The content of a file, unzipped if it is gzipped."""
     try:

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -124,14 +123,6 @@ def progress_line() -> Iterator[None]:
             yield
     finally:
         click.echo("\r\x1b[K", err=True, nl=False)
-
-
-def check_output(data: str | None, output: str | None, format_of: Callable[[str], object]) -> None:
-    """Before any long work: the name must give a format, and must not be the data's."""
-    if output:
-        format_of(output)
-    if data and output and Path(output).exists() and Path(data).exists() and Path(output).samefile(data):
-        raise click.UsageError(f"The output would replace the data, {data}. Choose another name.")
 
 
 def write_table(frame: "pl.DataFrame", output: str | None, as_json: bool = False) -> None:

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -36,11 +37,33 @@ def evidence_options(command: F) -> F:
     return command
 
 
-def load_model(path: str) -> "bn.Network":
-    """Read a model, and tell on standard error what the import left out."""
-    loaded = bn.read(path)
+def load_model(path: str, output: str | None = None, **options: Any) -> "bn.Network":
+    """Read a model, and tell on standard error what the import left out.
+
+    Only a native file may be its own `output`, since no other is written back with all that it holds.
+    """
+    from bnstudio.files import suffix_of
+
+    loaded = bn.read(path, **options)
+    if output and not (loaded.format == "json" and suffix_of(output) == ".json"):
+        _refuse_to_replace("the model", path, output)
     tell(loaded.notices)
     return loaded.network
+
+
+def check_output(output: str | None, format_of: Callable[[str], object], data: str | None = None) -> None:
+    """Before any long work: the name must give a format, lie in a folder that exists, and not be the data's."""
+    if output:
+        format_of(output)
+        if not Path(output).parent.is_dir():
+            raise bn.FileError(f"Cannot write {output}: there is no folder {Path(output).parent}.")
+        if data:
+            _refuse_to_replace("the data", data, output)
+
+
+def _refuse_to_replace(what: str, source: str, output: str) -> None:
+    if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
+        raise click.UsageError(f"The output would replace {what}, {source}. Give it another name.")
 
 
 def tell(notices: Iterable[str]) -> None:

@@ -20,7 +20,6 @@ from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax,
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node, check_table_size
 
-# A few words can ask for a huge table (a missing one, or a default row), so the size of the file is no bound.
 _ALWAYS_ROUNDING = 0.001
 _NEVER_ROUNDING = 0.04
 
@@ -116,7 +115,7 @@ class Draft:
         return row_count, len(node.states)
 
     def reserve(self, node: DraftNode) -> tuple[int, int]:
-        """Like `shape`, for a table that the file does not spell out."""
+        """Like `shape`, for a table that the file does not spell out, so that the file's size is no bound on it."""
         shape = self.shape(node)
         self._cells += shape[0] * shape[1]
         if self._cells > limits.MAX_IMPLIED_CELLS:

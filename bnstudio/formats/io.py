@@ -110,21 +110,25 @@ def save(net: Network, path: PathLike) -> tuple[str, ...]:
     module = importlib.import_module(f"{__package__}.{target.module}")
     written = Written(module.dumps(net)) if target.name == "json" else module.write(net)
     files.write_bytes(path, written.data)
-    beside = evidence_path(Path(path))
-    # Even no findings replace an existing file, which would otherwise be read as this model's.
-    if written.evidence is not None and (written.evidence != b"0\n" or beside.exists()):
+    # Even no findings are written beside an existing file, which would otherwise be read as this model's.
+    if written.evidence is not None and (written.evidence != b"0\n" or found_evidence(Path(path))):
+        beside = Path(f"{path}.evid")
         files.write_bytes(beside, written.evidence)
         return (*written.notices, f"The findings were written to {beside.name}.")
     return written.notices
 
 
-def evidence_path(model: Path) -> Path:
-    return model.with_name(re.sub(r"(?i)\.gz$", "", model.name) + ".evid")
+def found_evidence(model: Path) -> Path | None:
+    """For a.uai.gz, the first that exists of a.uai.gz.evid, a.uai.evid and a.evid."""
+    unzipped = model.with_suffix("") if model.suffix.lower() == ".gz" else model
+    return next(
+        filter(Path.is_file, (Path(f"{model}.evid"), Path(f"{unzipped}.evid"), unzipped.with_suffix(".evid"))), None
+    )
 
 
 def format_of(path: PathLike) -> Format:
     """The format that a file's name asks for."""
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    suffix = files.suffix_of(path)
     for each in FORMATS.values():
         if suffix in each.suffixes:
             return each
@@ -134,6 +138,7 @@ def format_of(path: PathLike) -> Format:
 
 _OPENING_COMMENTS = re.compile(rb"(?:[\s\xef\xbb\xbf\xff\xfe]++|(?://|[%#])[^\r\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _XML_ROOT = re.compile(rb"(?:[^<]++|<!--.*?-->|<[?!](?!--))*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
+_XML_ROOTS = {"bif": "xmlbif", "xmlbif": "xmlbif", "network": "xmlbif", "smile": "xdsl"}
 _OPENINGS = (
     ("json", rb"\{"),
     ("uai", rb"(?i:BAYES|MARKOV)\b"),
@@ -157,7 +162,7 @@ def detect(data: bytes) -> str:
     start = _OPENING_COMMENTS.match(data).end()  # type: ignore[union-attr]
     if data.startswith(b"<", start):
         root = match[1].decode() if (match := _XML_ROOT.match(data, start)) else ""
-        if name := {"bif": "xmlbif", "network": "xmlbif", "smile": "xdsl"}.get(root.lower()):
+        if name := _XML_ROOTS.get(root.lower()):
             return name
         raise FileError(f"It is XML or HTML that starts with <{root}>, where XMLBIF has <BIF> and XDSL has <smile>.")
     opening = data[start : start + 200]

@@ -134,6 +134,8 @@ class _Reader:
         if block.values.get("probs", "").strip("() \n\t"):
             rows = self._probabilities(node, block)
             given = ~np.isnan(rows).all(axis=1)
+            if "@imposs" in block.values["probs"]:
+                given &= rows.any(axis=1)  # a whole row of it marks parents' states that cannot occur together
             if not given.all():
                 self.draft.remark("Rows that the file leaves undefined are listed as problems, in", node.name)
                 node.distribution = partial_table(rows, given)

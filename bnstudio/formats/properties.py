@@ -10,7 +10,7 @@ from bnstudio.model.node import Node
 
 HELD = ("labels", "notes", "positions", "findings")
 _PROPERTY = re.compile(r"([^\s=]*)\s*=?\s*(.*)", re.DOTALL)
-_NOTES = ("notes", "description", "comment")
+_NOTES = ("notes", "description", "comment", "detailed")  # the last is AIspace's
 # Neither format has escapes, so what would end a property, or confuse a simple reader, is written as in a URL.
 _AWKWARD = re.compile(r'[\0-\x1f";={}\\]|%(?=[0-7][0-9A-F])|/(?=[/*])|^ | $|p(?=robability)|v(?=ariable)')
 _ESCAPED = re.compile("%([01][0-9A-F]|2[025F]|3[BD]|5C|7[06BD])")

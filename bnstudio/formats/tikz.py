@@ -1,5 +1,6 @@
 """The network as a TikZ picture, in a LaTeX document of its own from which the picture can be copied."""
 
+from bnstudio.display import latex_text
 from bnstudio.formats.dot import PICTURE_ONLY, caption, fill_color, is_dark, laid_out, wrapped
 from bnstudio.formats.io import Written
 from bnstudio.model.diagram import Point
@@ -7,12 +8,6 @@ from bnstudio.model.network import Network
 
 _CM_PER_UNIT = 0.02
 _LARGEST_CM = 450  # TeX's dimensions end at 575 cm
-_ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", '"': r"\textquotedbl{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-    | {"-": "{-}", "≠": r"$\neq$", "≤": r"$\leq$", "≥": r"$\geq$"}
-)
 _OPENING = r"""\documentclass[tikz, border=4pt]{standalone}
 \usepackage{iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
@@ -69,4 +64,4 @@ def _color(color: str) -> str:
 
 
 def _text(lines: list[str]) -> str:
-    return "{" + r" \\ ".join(line.translate(_ESCAPES) or "~" for line in lines) + "}"
+    return "{" + r" \\ ".join(latex_text(line) or "~" for line in lines) + "}"

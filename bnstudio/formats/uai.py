@@ -13,7 +13,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats import tokens
 from bnstudio.formats.draft import Draft, from_first_parent_fastest, numbered_states
 from bnstudio.formats.export import Export, row_texts
-from bnstudio.formats.io import AmbiguousOrder, Source, Written, evidence_path
+from bnstudio.formats.io import AmbiguousOrder, Source, Written, found_evidence
 from bnstudio.model.cases import Case
 from bnstudio.model.distributions import Table
 from bnstudio.model.network import Network
@@ -78,7 +78,7 @@ def parse(source: Source) -> Draft:
         _agrum_order(draft, chosen=source.uai_order == "agrum")
     if "#" in text:
         draft.ignore(["comments"])
-    if (beside := evidence_path(source.path)).is_file():
+    if beside := found_evidence(source.path):
         _evidence(draft, beside, sizes)
     return draft
 

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bnstudio import files
+from bnstudio import files, limits, progress
 from bnstudio.display import Grid, Tabular, counted, listed
 from bnstudio.errors import DataError, did_you_mean
 from bnstudio.formats.draft import misses_by_rounding
 from bnstudio.formats.tables import key_headers, numbers_of, row_keys
-from bnstudio.formats.workbook_cells import Sheet, sheets
 from bnstudio.formats.workbook_writer import CONTENTS, NODE_MARK, OUTCOME, state_header, write
 from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax, Table
 from bnstudio.model.network import Network
 from bnstudio.model.node import ROW_SUM_TOLERANCE, Node
+from bnstudio.spreadsheets import Workbook
 
 __all__ = ["Change", "WorkbookChanges", "read_workbook", "save_workbook", "write"]
 
@@ -55,7 +55,7 @@ def read_workbook(net: Network, path: files.PathLike) -> WorkbookChanges:
     """Empty rows and missing sheets change nothing. Raises `DataError` for a cell that fits nowhere."""
     names = _Names(net.nodes)
     read, changes, notices = dict[str, Node](), list[Change](), list[str]()
-    for sheet in sheets(path):
+    for sheet in _sheets(path):
         start, written = _node_mark(sheet)
         if sheet.title == CONTENTS and not written:
             continue
@@ -71,6 +71,22 @@ def read_workbook(net: Network, path: files.PathLike) -> WorkbookChanges:
     if absent := [name for name in net.nodes if name not in read]:
         notices.append(f"The workbook has no sheet for these, which stay as they are: {listed(absent, 6)}.")
     return WorkbookChanges(net.with_nodes(*read.values()), tuple(changes), tuple(notices))
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """Both forms of each cell, because the text of a number has only a few of its digits."""
+
+    title: str
+    texts: list[tuple[str | None, ...]]
+    numbers: list[tuple[float | None, ...]]
+
+
+def _sheets(path: files.PathLike) -> Iterator[_Sheet]:
+    book = Workbook(files.read_bytes(path), str(path), limits.MAX_FILE_BYTES, limits.MAX_TABLE_CELLS)
+    for index, title in enumerate(book.titles):
+        progress.report("Reading the workbook", index / len(book.titles))
+        yield _Sheet(title, book.sheet(title, "string").cells.rows(), book.sheet(title, "float").cells.rows())
 
 
 class _Names:
@@ -90,7 +106,7 @@ class _Names:
         return text if text in self.exact else self.loose.get(self._folded(text or ""))
 
 
-def _node_mark(sheet: Sheet) -> tuple[int, str]:
+def _node_mark(sheet: _Sheet) -> tuple[int, str]:
     """The row after the one that names the sheet's node, and that name."""
     rows = ((index, [text for text in row if text]) for index, row in enumerate(sheet.texts) if any(row))
     for index, filled in itertools.islice(rows, 4):  # further down, the word may be a name or a state
@@ -102,7 +118,7 @@ def _node_mark(sheet: Sheet) -> tuple[int, str]:
 class _Reader:
     """One node's sheet."""
 
-    def __init__(self, sheet: Sheet, node: Node, start: int) -> None:
+    def __init__(self, sheet: _Sheet, node: Node, start: int) -> None:
         self.sheet, self.node, self.row = sheet, node, start
         keys = key_headers(node)
         wanted = [*keys, *([OUTCOME] if node.kind == "deterministic" else map(state_header, node.states))]

@@ -31,10 +31,9 @@ def parse(source: Source) -> Draft:
     elements = root.findall("nodes/*")
     for element in elements:
         _node(draft, document, element)
-    for element in root.findall("dynamic/*"):
-        if draft.nodes and not any(each.get("dynamic") for each in elements):
-            draft.unsupported("dynamic (temporal)", element.get("id", "?"))
     draft.refuse_unsupported()
+    for element in root.findall("dynamic/*"):  # temporal arcs, although no node is marked as dynamic
+        draft.unsupported("dynamic (temporal)", element.get("id", "?"))
     for node, element in zip(draft.nodes.values(), elements, strict=True):
         _distribution(draft, document, node, element)
     draft.name = root.get("id", "")

@@ -2,7 +2,9 @@
 
 from xml.etree.ElementTree import Element
 
+from bnstudio.display import listed
 from bnstudio.errors import FileError
+from bnstudio.formats import unbbayes
 from bnstudio.formats.draft import Draft
 from bnstudio.formats.export import Export, row_texts
 from bnstudio.formats.identifiers import Naming
@@ -17,6 +19,8 @@ _ANY_TEXT = Naming(mend=lambda name: legal(name).strip())
 
 def parse(source: Source) -> Draft:
     document, draft = Document(source.data), Draft()
+    if document.root.find("network/variables/variable/state") is not None:
+        return unbbayes.parse_document(document)
     networks = list(document.root.iter("network"))
     if not networks:
         raise FileError("It has no NETWORK element.")
@@ -35,7 +39,10 @@ def parse(source: Source) -> Draft:
     for element in network.iter("probability"):
         _definition(draft, document, element, child_slowest=not version.startswith("0.3"))
     known = {"name", "property", "variable", "definition", "probability"}
-    draft.ignore(f"<{element.tag}>" for element in network if element.tag not in known)
+    unknown = [f"<{element.tag}>" for element in network if element.tag not in known]
+    if unknown and not any(node.distribution for node in draft.nodes.values()):
+        raise FileError(f"It is a dialect of XMLBIF that cannot be read: its network is made of {listed(unknown, 4)}.")
+    draft.ignore(unknown)
     return draft
 
 

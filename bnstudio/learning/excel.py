@@ -1,53 +1,41 @@
-"""Reads the cells of a workbook's sheet as text."""
+"""Finds the sheet of a workbook that holds the data, and gives its cells as text."""
 
-import io
-import re
-import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import fastexcel
 import polars as pl
 
 from bnstudio import limits, progress
-from bnstudio.display import byte_size, listed
-from bnstudio.errors import DataError, FileError, TooLarge
+from bnstudio.display import listed
+from bnstudio.errors import DataError
 from bnstudio.learning.header import most_names_in_a_row
-from bnstudio.learning.table import check_size
+from bnstudio.spreadsheets import Workbook
 
 
 @dataclass(frozen=True)
-class Sheet:
+class DataSheet:
     cells: pl.DataFrame  # from the sheet's row 1
     name: str
     all_names: tuple[str, ...]
 
 
-def read_sheet(data: bytes, source: str, names: Iterable[str], sheet: str | None = None) -> Sheet:
+def read_sheet(data: bytes, source: str, names: Iterable[str], sheet: str | None = None) -> DataSheet:
     """The given sheet; otherwise the visible one whose header has the most of `names`, or else the largest."""
-    try:
-        _check_unzipped_size(data, source)
-        book = fastexcel.read_excel(data)
-        if sheet is not None and sheet not in book.sheet_names:
-            raise DataError(f"{source} has no sheet '{sheet}'. Its sheets are {listed(book.sheet_names)}.")
-        texts = {}
-        for name in book.sheet_names if sheet is None else [sheet]:
-            progress.report(f"Reading {source}")
-            loaded = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if loaded.width and (loaded.visible == "visible" or sheet is not None):
-                texts[name] = loaded.to_polars()
-        if not texts:
-            raise DataError(f"{source} is empty.")
-        chosen = _choose(texts, tuple(names), source)
-        progress.check()
-        numbers = book.load_sheet(chosen, header_row=None, skip_rows=0, dtypes="float").to_polars()
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
-        reason = str(error).splitlines()[0]
-        raise FileError(
-            f"Cannot read {source} as a workbook; it may be damaged or have a password ({reason})."
-        ) from error
-    cells = pl.DataFrame([_restored(text, number) for text, number in zip(texts[chosen], numbers, strict=True)])
-    return Sheet(cells, chosen, tuple(book.sheet_names))
+    book = Workbook(data, source, limits.MAX_DATA_BYTES, limits.MAX_DATA_CELLS)
+    if sheet is not None and sheet not in book.titles:
+        raise DataError(f"{source} has no sheet '{sheet}'. Its sheets are {listed(book.titles)}.")
+    texts = {}
+    for title in book.titles if sheet is None else [sheet]:
+        progress.report(f"Reading {source}")
+        loaded = book.sheet(title, "string")
+        if loaded.cells.width and (loaded.visible or sheet is not None):
+            texts[title] = loaded.cells
+    if not texts:
+        raise DataError(f"{source} is empty.")
+    chosen = _choose(texts, tuple(names), source)
+    progress.check()
+    columns = map(_restored, texts[chosen], book.sheet(chosen, "float").cells)
+    return DataSheet(pl.DataFrame(list(columns)), chosen, book.titles)
 
 
 def _restored(text: pl.Series, number: pl.Series) -> pl.Series:
@@ -63,23 +51,3 @@ def _choose(texts: dict[str, pl.DataFrame], names: tuple[str, ...], source: str)
     if len(best) > 1 and matches[best[0]]:
         raise DataError(f"The sheets {listed(best)} of {source} fit equally well. Say which sheet to read.")
     return max(best, key=lambda name: sum(texts[name].count().row(0)))
-
-
-def _check_unzipped_size(data: bytes, source: str) -> None:
-    """The reader allocates each sheet's whole rectangle, so one stray far cell would exhaust the memory."""
-    if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if (size := sum(member.file_size for member in archive.infolist())) > limits.MAX_DATA_BYTES:
-            raise TooLarge(
-                f"{source} unzips to more than the limit of {byte_size(limits.MAX_DATA_BYTES)}.",
-                size,
-                limits.MAX_DATA_BYTES,
-            )
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/"):
-                with archive.open(member) as stream:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
-                if corner:
-                    width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                    check_size(source, int(corner[2]), width)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from bnstudio.display import Grid, Tabular, counted
+from bnstudio.display import Grid, Tabular, counted, spreadsheet_text
 from bnstudio.errors import ModelError
 from bnstudio.learning import records, screening
 from bnstudio.learning.joint import joint_map
@@ -141,4 +141,5 @@ def answer(net: Network, codes: np.ndarray, targets: tuple[str, ...], chosen: np
 
 
 def _renamed(given: list[str], results: list[str]) -> dict[str, str]:
-    return {name: unused_name(f"{name} (given)", [*given, *results]) for name in results if name in given}
+    clashing = (spelling for name in results for spelling in (name, spreadsheet_text(name)) if spelling in given)
+    return {name: unused_name(f"{name} (given)", [*given, *results]) for name in clashing}

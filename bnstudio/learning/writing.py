@@ -2,7 +2,6 @@
 
 import codecs
 import io
-from pathlib import Path
 
 import polars as pl
 
@@ -13,12 +12,13 @@ from bnstudio.learning.table import unused_name
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
+_PLAIN_NUMBER = r"^-?(0|[1-9][0-9]*)(\.([0-9]*[1-9]|0))?$"
 _FORMULA_START = r"^\s*[-=+@]"
 
 
 def table_format(path: files.PathLike) -> str:
     """One of SUFFIXES. Call it before long work, so that a wrong name fails early."""
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    suffix = files.suffix_of(path)
     if suffix not in SUFFIXES:
         raise FileError(f"Cannot write {path}: the name of a table must end in one of {listed(SUFFIXES)}.")
     return suffix
@@ -93,6 +93,9 @@ def _sheet_column(series: pl.Series) -> pl.Series:
     if series.dtype.is_float() or (series.dtype.is_integer() and (series.cast(pl.Float64).abs() < 1e15).all()):
         return series
     texts = series.cast(pl.String)
+    # Columns that were read as text. A code such as 007 or 1.10 would not look the same as a number.
+    if texts.str.contains(_PLAIN_NUMBER).all() and not (texts.str.count_matches("[0-9]") > 15).any():
+        return texts.cast(pl.Float64)
     if (texts.str.len_chars() > _CELL_CHARACTERS).any():
         raise TooLarge(f"A cell is past Excel's {_CELL_CHARACTERS:,} characters. Write CSV or Parquet.")
     return texts

@@ -47,5 +47,7 @@ def test_the_order_of_an_ambiguous_uai_file_is_a_flag(cli, tmp_path):
 def test_refusals_leave_files_alone(cli, tmp_path):
     (tmp_path / "a.bif").write_text(BIF)
     assert "another name" in cli("convert", "a.bif", "a.bif").stderr
+    cli("convert", "farm.json", "a.xlsx")
+    assert "another name" in cli("convert", "farm.json", "a.xlsx", "--tables", "a.xlsx").stderr
     assert ".xdsl" in cli("convert", "a.bif", "a.docx").stderr
     assert (tmp_path / "a.bif").read_text() == BIF and not (tmp_path / "a.docx").exists()

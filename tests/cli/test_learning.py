@@ -56,3 +56,16 @@ def test_the_data_is_never_overwritten(cli, tmp_path):
     data.write_text("Smoker\nyes\n")
     assert "would replace the data" in cli("predict", ASIA, data, "-t", "Cancer", "-o", data).stderr
     assert data.read_text() == "Smoker\nyes\n"
+
+
+def test_a_fit_replaces_a_native_model_but_never_an_imported_one(cli, tmp_path):
+    data, imported, native = (tmp_path / name for name in ("cases.csv", "asia.xdsl", "asia.json"))
+    data.write_text("Smoker\nyes\n")
+    for path in imported, native:
+        bn.save(bn.load(ASIA), path)
+    before = imported.read_bytes()
+    assert "would replace the model" in cli("fit", imported, data, "-o", imported).stderr
+    assert imported.read_bytes() == before
+    assert "no folder" in cli("fit", native, data, "-o", tmp_path / "absent" / "a.json").stderr
+    cli("fit", native, data, "-o", native)
+    assert bn.load(native).nodes["Smoker"].table.tolist() == [1, 0]

@@ -10,7 +10,7 @@ import bnstudio as bn
 from bnstudio import limits
 from bnstudio.formats.io import AmbiguousOrder
 from tests.formats.models import ROWS, farm
-from tests.formats.texts import ALL, BIF, DNE, NET, UAI, XDSL, XMLBIF
+from tests.formats.texts import ALL, BIF, DNE, NET, UAI, UNBBAYES, XDSL, XMLBIF
 
 CHILD_SLOWEST = "0.9 0.8 0.7 0.4 0.3 0.1 0.1 0.2 0.3 0.6 0.7 0.9"
 FIRST_PARENT_FASTEST = "0.9 0.1 0.4 0.6 0.8 0.2 0.3 0.7 0.7 0.3 0.1 0.9"
@@ -258,3 +258,31 @@ def many_parents(count):
 def test_limits(read, text):
     with pytest.raises(bn.TooLarge, match="limit"):
         read(text)
+
+
+def test_the_xml_of_unbbayes(read):
+    net = read(UNBBAYES).network
+    assert (net.name, net.nodes["Soil"].label, net.nodes["Yield"]) == ("Farm", "Kind of soil", farm().nodes["Yield"])
+    assert net.diagram.positions["Soil"][1] < net.diagram.positions["Yield"][1]
+    with pytest.raises(bn.FileError, match=r"decision nodes \(Soil\)"):
+        read(edited(UNBBAYES, "DiscreteProbabilistic", "Decision"))
+
+
+def test_an_unknown_dialect_does_not_open_as_an_empty_network(read):
+    with pytest.raises(bn.FileError, match=r"dialect.*<variables>"):
+        read('<BIF VERSION="0.5"><NETWORK><VARIABLES><VAR NAME="Soil"/></VARIABLES></NETWORK></BIF>')
+
+
+def test_a_row_that_netica_marks_as_impossible_does_not_stop_inference(read):
+    loaded = read(dne_table("probs = (1, @imposs, @imposs, @imposs, 0.7, 0.3, 0.4, 0.6, 0.3, 0.7, 0.1, 0.9);"))
+    assert bn.query(loaded.network, ["Yield"], {"Soil": "clay", "Rain": "low"}).table.tolist() == [1, 0]
+    assert "undefined" in loaded.notices[0]
+
+
+def test_uai_findings_are_found_under_the_short_name_and_left_alone(tmp_path):
+    (tmp_path / "a.uai").write_text(UAI)
+    (tmp_path / "a.evid").write_text("1 1 2")
+    net = bn.load(tmp_path / "a.uai")
+    assert net.evidence == {"1": "2"}
+    bn.save(net.replace(evidence={}), tmp_path / "a.uai.gz")
+    assert not bn.load(tmp_path / "a.uai.gz").evidence and bn.load(tmp_path / "a.uai").evidence == {"1": "2"}

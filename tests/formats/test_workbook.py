@@ -106,7 +106,7 @@ def test_a_misfit_names_its_place(filled, rows, message):
 
 def test_what_is_no_workbook_or_too_large_is_refused(tmp_path):
     (tmp_path / "a.xlsx").write_text("Soil,Rain")
-    with pytest.raises(bn.FileError, match=r"as an \.xlsx workbook"):
+    with pytest.raises(bn.FileError, match=r"a\.xlsx as a workbook"):
         bn.read_workbook(farm(), tmp_path / "a.xlsx")
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         book.add_worksheet().write_row(90_000, 16_000, [1])

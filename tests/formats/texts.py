@@ -86,4 +86,24 @@ BAYES
    0.4 0.6 0.3 0.7 0.1 0.9
 """
 
+UNBBAYES = """\
+<?xml version='1.0' encoding='US-ASCII'?>
+<u:XMLBIF version="0.6" xmlns:u="urn:farm"><u:header><u:name>Farm</u:name></u:header><u:network><u:variables>
+<u:variable name="Soil" type="DiscreteProbabilistic" xPos="10" yPos="20"><u:description>Kind of soil</u:description>
+  <u:state name="clay"/><u:state name="loam"/></u:variable>
+<u:variable name="Rain" type="DiscreteProbabilistic" xPos="70" yPos="20">
+  <u:state name="low"/><u:state name="some"/><u:state name="high"/></u:variable>
+<u:variable name="Yield" type="DiscreteProbabilistic" xPos="40" yPos="60">
+  <u:state name="poor"/><u:state name="good"/></u:variable>
+</u:variables><u:structure><u:edge child="Yield" parent="Rain"/><u:edge child="Yield" parent="Soil"/></u:structure>
+<u:conditionalDistributionSet><u:conditionalDistribution><u:owner name="Yield"/>
+  <u:parents><u:parent index="0" name="Soil"/><u:parent index="1" name="Rain"/></u:parents><u:CPT>{}</u:CPT>
+</u:conditionalDistribution></u:conditionalDistributionSet></u:network></u:XMLBIF>
+""".format(
+    "".join(
+        f'<u:dependentParentIndex index="{index}">0.{digit}</u:dependentParentIndex>'
+        for index, digit in enumerate("918273463719")
+    )
+)
+
 ALL = {"bif": BIF, "xmlbif": XMLBIF, "net": NET, "xdsl": XDSL, "dne": DNE, "uai": UAI}

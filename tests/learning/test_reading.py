@@ -182,3 +182,29 @@ def test_written_text_stays_text(tmp_path, suffix):
     assert frame["P"].cast(float).to_list() == [0.5, 1, 0, 0.25, 0.125]
     if suffix == ".xlsx":
         assert b"<f>" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows_and_mere_formats_take_no_room(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "merged.xlsx") as book:
+        book.add_worksheet("Notes").merge_range("C1:C9", "n")
+        sheet = book.add_worksheet("Wards & beds")
+        sheet.merge_range("B1:C1", "Survey")
+        sheet.write_column("B2", ["Bed", 1, 2, 3, 4, 5])
+        sheet.write("C2", "Ward")
+        sheet.merge_range("C3:C4", "east")
+        sheet.merge_range("C6:C8", 7)
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+    frame = read_table(tmp_path / "merged.xlsx", names=["Bed", "Ward"]).frame()
+    assert frame["Ward"].to_list() == ["east", "east", None, "7", "7"]
+
+
+def test_plain_numbers_go_to_a_workbook_as_numbers_and_codes_as_text(tmp_path):
+    columns = {"age": ["41", None], "mass": ["-2.5", "3.0"], "zip": ["007", "12"], "id": ["1" * 16, "2"]}
+    save_table(pl.DataFrame(columns), tmp_path / "out.xlsx")
+    found = pl.read_excel(tmp_path / "out.xlsx").to_dict(as_series=False)
+    assert found == columns | {"age": [41, None], "mass": [-2.5, 3]}
+
+
+def test_only_numbers_are_written_without_a_guard(tmp_path):
+    save_table(pl.DataFrame({"A": ["-1,5", "+2e3", "-inf", "-1_0", "-"]}), tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").read_text().split() == ["A", "-1,5", "+2e3", "'-inf", "'-1_0", "'-"]

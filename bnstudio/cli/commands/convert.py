@@ -1,12 +1,11 @@
 """`bnstudio convert`: a model from one format to another."""
 
-from pathlib import Path
 from typing import Literal
 
 import click
 
 import bnstudio as bn
-from bnstudio.cli.options import tell
+from bnstudio.cli.options import check_output, load_model, tell
 
 
 @click.command(short_help="Convert a model to another format, a picture, a report or a workbook.")
@@ -23,21 +22,17 @@ def command(source: str, target: str, tables: str | None, uai_order: Literal["st
 
     \b
     Models:   .json .bif .xmlbif .net .xdsl .dne .uai (also with .gz)
-    Pictures: .dot .tex
+    Pictures: .dot .tex (for .svg, .png and .pdf, see render)
     Others:   .html (a report), .xlsx (all tables, to fill in)
     """
     from bnstudio.editor.layout import with_positions
     from bnstudio.formats.io import format_of
 
-    output = format_of(target)
-    loaded = bn.read(source, uai_order=uai_order)
-    if Path(target).exists() and Path(target).samefile(source) and not loaded.format == output.name == "json":
-        raise bn.FileError(f"Writing over {source} could lose what it holds. Give OUT another name.")
-    tell(loaded.notices)
-    net = loaded.network
+    check_output(target, format_of, tables)
+    net = load_model(source, target, uai_order=uai_order)
     if tables is not None:
         filled = bn.read_workbook(net, tables)
         tell(filled.notices)
         click.echo(filled)
         net = filled.network
-    tell(bn.save(with_positions(net) if output.holds_positions else net, target))
+    tell(bn.save(with_positions(net) if format_of(target).holds_positions else net, target))

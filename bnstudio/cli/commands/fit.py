@@ -5,16 +5,8 @@ from typing import Any
 import click
 
 import bnstudio as bn
-from bnstudio.cli.data_options import (
-    check_output,
-    fit_options,
-    given,
-    mapping_options,
-    print_fit,
-    progress_line,
-    take_mapping,
-)
-from bnstudio.cli.options import json_option, load_model, tell
+from bnstudio.cli.data_options import fit_options, given, mapping_options, print_fit, progress_line, take_mapping
+from bnstudio.cli.options import check_output, json_option, load_model, tell
 
 
 @click.command("fit")
@@ -35,8 +27,8 @@ def command(
     """
     from bnstudio.formats.io import format_of
 
-    check_output(data, output, format_of)
-    net = load_model(file)
+    check_output(output, format_of, data)
+    net = load_model(file, output)
     with progress_line():
         mapping = take_mapping(net, data, options)
         report = bn.fit_report(net, mapping, keep=keep, **given(options))

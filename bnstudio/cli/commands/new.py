@@ -6,7 +6,7 @@ import click
 
 import bnstudio as bn
 from bnstudio.cli import data_options
-from bnstudio.cli.options import json_option, tell
+from bnstudio.cli.options import check_output, json_option, tell
 
 
 @click.command("new")
@@ -44,7 +44,7 @@ def command(
     from bnstudio.formats.io import format_of
     from bnstudio.learning.structure import new_network_report
 
-    data_options.check_output(data, output, format_of)
+    check_output(output, format_of, data)
     cuts = {column.strip(): how for column, _, how in (text.rpartition("=") for text in cut)}
     default_cut = cuts.pop("", None)
     with data_options.progress_line():

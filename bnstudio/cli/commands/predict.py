@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from bnstudio.cli.data_options import check_output, mapping_options, progress_line, take_mapping, write_table
-from bnstudio.cli.options import json_option, load_model, tell
+from bnstudio.cli.data_options import mapping_options, progress_line, take_mapping, write_table
+from bnstudio.cli.options import check_output, json_option, load_model, tell
 
 
 @click.command("predict")
@@ -24,8 +24,8 @@ def command(file: str, data: str, targets: tuple[str, ...], output: str | None, 
     from bnstudio.learning.prediction import predict_report
     from bnstudio.learning.writing import table_format
 
-    check_output(data, output, table_format)
-    net = load_model(file)
+    check_output(output, table_format, data)
+    net = load_model(file, output)
     with progress_line():
         prediction = predict_report(net, take_mapping(net, data, options), targets)
     write_table(prediction.frame(), output, as_json)

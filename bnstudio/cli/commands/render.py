@@ -32,7 +32,7 @@ def command(file: str, out: str, targets: tuple[str, ...], ovals: bool, dark: bo
         raise click.UsageError(f"'{out}' must end in .svg, .png, .pdf, .dot or .tex.")
     if drawing and (targets or dark):
         raise click.UsageError("--target and --dark are for .svg, .png and .pdf pictures.")
-    net = load_model(file)
+    net = load_model(file, out)
     net = with_positions(net.replace(evidence=read_evidence(net, **evidence), muted=None))
     if drawing:
         tell(bn.save(net, out))

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 import bnstudio as bn
-from bnstudio.cli.data_options import check_output, write_table
-from bnstudio.cli.options import evidence_options, json_option, load_model, read_evidence
+from bnstudio.cli.data_options import write_table
+from bnstudio.cli.options import check_output, evidence_options, json_option, load_model, read_evidence
 
 
 @click.command("sample")
@@ -21,6 +21,6 @@ def command(file: str, rows: int, output: str | None, seed: int, blanks: float, 
     """Draw random cases from a model, given any findings."""
     from bnstudio.learning.writing import table_format
 
-    check_output(None, output, table_format)
-    net = load_model(file)
+    check_output(output, table_format)
+    net = load_model(file, output)
     write_table(bn.sample(net, rows, read_evidence(net, **findings), seed=seed, blanks=blanks), output, as_json)
