@@ -4,6 +4,7 @@ Compiled functions release the GIL and never allocate: their callers hand them e
 reference counting, which would cost more than the arithmetic on a small network.
 """
 
+import gc
 import os
 import zlib
 from collections.abc import Callable
@@ -71,17 +72,23 @@ def _cache_folder(sources: Path) -> str:
     return str(base / f"kernels-{checksum:08x}")
 
 
-class _Announcer(event.Listener):
-    """Tells the compiling thread's monitor why it has to wait."""
+class _WhileCompiling(event.Listener):
+    """Tells the compiling thread's monitor why it has to wait, and spares the compiler the cycle collector's time."""
+
+    _was_collecting = False  # numba compiles under one lock, and no kernel calls another
 
     def on_start(self, started: Any) -> None:
-        monitor = progress.current()
-        # Not `progress.report`: a cancelled compile would only have to start again.
-        if monitor.on_progress and started.data["dispatcher"] in _kernels:
-            monitor.on_progress(COMPILING, None)
+        if started.data["dispatcher"] in _kernels:
+            # Not `progress.report`: a cancelled compile would only have to start again.
+            if on_progress := progress.current().on_progress:
+                on_progress(COMPILING, None)
+            self._was_collecting = gc.isenabled()
+            gc.disable()
 
     def on_end(self, ended: Any) -> None:
-        pass
+        if ended.data["dispatcher"] in _kernels and self._was_collecting:
+            self._was_collecting = False
+            gc.enable()
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _WhileCompiling())

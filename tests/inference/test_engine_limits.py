@@ -166,11 +166,11 @@ def test_large_messages_agree_with_elimination(seed):
 def test_compiling_is_announced_once_and_needs_no_writable_install(tmp_path):
     (tmp_path / "loops.py").write_text("from bnstudio.jit import kernel\n@kernel\ndef twice(x):\n    return 2 * x\n")
     script = """
-import os, bnstudio as bn
+import gc, os, bnstudio as bn
 os.access = lambda *_: False
 import loops
 with bn.Monitor(lambda what, _: print(what)):
-    print(loops.twice(21))
+    print(loops.twice(21), gc.isenabled())
 """
     home = {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "home"), "NUMBA_CACHE_DIR": ""}
     runs = [
@@ -179,7 +179,7 @@ with bn.Monitor(lambda what, _: print(what)):
         )
         for _ in range(2)
     ]
-    assert [run.stdout for run in runs] == [f"{COMPILING}\n42\n", "42\n"]
+    assert [run.stdout for run in runs] == [f"{COMPILING}\n42 True\n", "42 True\n"]
     assert not list(tmp_path.glob("__pycache__/**/*.nbi"))
 
 
