@@ -21,7 +21,7 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node, check_table_size
 
 _ALWAYS_ROUNDING = 0.001
-_NEVER_ROUNDING = 0.04
+NEVER_ROUNDING = 0.04
 
 
 @dataclass(slots=True)
@@ -142,6 +142,11 @@ class Draft:
             return in_row_order
         return rows
 
+    def from_first_parent_fastest(self, node: DraftNode, rows: np.ndarray) -> np.ndarray:
+        """Rows in aGrUM's order, put into row order."""
+        sizes = [size for parent in reversed(node.parents) if (size := len(self.nodes[parent].states)) > 1]
+        return rows[np.arange(len(rows)).reshape(sizes).T.ravel()]
+
     def finish(self) -> tuple[Network, tuple[str, ...]]:
         """The network, and notices of all that was changed or left out."""
         self.refuse_unsupported()
@@ -234,7 +239,7 @@ def misses_by_rounding(rows: np.ndarray) -> np.ndarray:
         rounded = miss <= _ALWAYS_ROUNDING
         for decimals in (2, 3):
             short = (np.abs(rows - rows.round(decimals)) < 1e-7).all(axis=1)
-            rounded |= short & (miss <= min((rows.shape[1] - 1) * 10.0**-decimals, _NEVER_ROUNDING))
+            rounded |= short & (miss <= min((rows.shape[1] - 1) * 10.0**-decimals, NEVER_ROUNDING))
     return rounded & (rows >= 0).all(axis=1)
 
 
@@ -248,12 +253,6 @@ def partial_function(outcomes: np.ndarray, width: int) -> Distribution:
     if outcomes.min() >= 0:
         return Function(outcomes)
     return partial_table(outcomes[:, None] == np.arange(width), outcomes >= 0)
-
-
-def from_first_parent_fastest(rows: np.ndarray, parent_sizes: Sequence[int]) -> np.ndarray:
-    """Rows in aGrUM's order, put into row order."""
-    sizes = [size for size in reversed(parent_sizes) if size > 1]
-    return rows[np.arange(len(rows)).reshape(sizes).T.ravel()]
 
 
 def numbered_states(name: str, count: int, prefix: str = "") -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 from bnstudio.errors import FileError
 from bnstudio.formats import tokens
-from bnstudio.formats.draft import Draft, DraftNode, from_first_parent_fastest
+from bnstudio.formats.draft import Draft, DraftNode
 from bnstudio.formats.export import Export, edges_of, nested, row_texts, values_of
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Source, Written
@@ -19,6 +19,7 @@ _STATE_NAMES = Naming(mend=str.strip)
 _NODE_HEADER = re.compile(r"((?:(?:discrete|continuous|temporal|node|decision|utility|function)\s+)+)(\S.*)", re.DOTALL)
 _POTENTIAL_HEADER = re.compile(r"potential\s*\(([^|)]*+)\|?+([^)]*+)\)", re.DOTALL)
 _INSTANCE = re.compile(r"^[ \t]*instance\s+(\w+)\s*:", re.MULTILINE)
+_BARE_STATES = re.compile(r'states = \(([^"\n]{1,100000}) \);$', re.MULTILINE)
 _READ = {"label", "position", "states", "subtype", "state_values", "data", "name", "HR_Desc", "node_size", "ID"}
 # The settings of a program's own window and engine say nothing about the model.
 _SETTINGS = re.compile(r"HR_(?!State_)|HRUNTIME_|UnBBayes_Color|jengine|software$")
@@ -26,6 +27,8 @@ _SETTINGS = re.compile(r"HR_(?!State_)|HRUNTIME_|UnBBayes_Color|jengine|software
 
 def parse(source: Source) -> Draft:
     text = tokens.text_of(source.data)
+    if 'software = "aGrUM' in text[:1000]:  # which quotes no states, not even [1;2.5[ or 5%
+        text = _BARE_STATES.sub(lambda states: f"states = ({' '.join(map(quote, states[1].split()))});", text)
     scanner, draft = Scanner(text, r"%[^\n]*+"), Draft()
     if "instance" in text and (instance := _INSTANCE.search(scanner.text)):
         message = f"'{instance[1]}' is an instance of another class. Save the model from Hugin as a flat domain."
@@ -105,7 +108,7 @@ def _potential(
     if (cells := scanner.value_numbers(block, "data")).size:
         rows = draft.rows(node, cells)
         if old_order:
-            rows = from_first_parent_fastest(rows, [len(draft.nodes[parent].states) for parent in parents])
+            rows = draft.from_first_parent_fastest(node, rows)
             draft.remark("As this old aGrUM file's comments show, the first parent was read as fastest in", node.name)
         node.distribution = Table(rows)
     elif block.values.get("model_data", "").strip("() \n\t"):

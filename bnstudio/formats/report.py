@@ -125,7 +125,9 @@ class _Report:
         given = node.distribution
         if isinstance(given, Function):
             count, headers = len(given.outcomes), [node.title]
-            values = [f"<td>{escape(node.states[state])}</td>" for state in given.outcomes[:_MOST_ROWS].tolist()]
+            values = [
+                f'<td class="t">{escape(node.states[state])}</td>' for state in given.outcomes[:_MOST_ROWS].tolist()
+            ]
         else:
             count, headers = len(numbers := numbers_of(node)), list(node.states)
             values = _number_cells(numbers[:_MOST_ROWS])
@@ -168,15 +170,16 @@ def _bars(belief: Mapping[str, float]) -> str:
 def _verdicts(case: Case, beliefs: Beliefs) -> Iterator[str]:
     for expectation in case.expectations:
         found = beliefs[expectation.node][expectation.state]
-        verdict = '<td class="holds">✓ holds</td>' if expectation.holds(found) else '<td class="fails">✗ fails</td>'
-        yield f'{_cells("th", [str(expectation)])}<td class="n">{found:.4g}</td>{verdict}'
+        verdict = '<td class="t holds">✓ holds</td>' if expectation.holds(found) else '<td class="t fails">✗ fails</td>'
+        yield f"{_cells('th', [str(expectation)])}<td>{found:.4g}</td>{verdict}"
 
 
 def _number_cells(rows: np.ndarray) -> list[str]:
     """Shaded by size. Six digits, unless that would show an uncertain number as 1."""
     texts = {p: repr(p) if 0.999999 < p < 1 else f"{p:.6g}" for p in np.unique(rows).tolist()}
-    cells = {p: f'<td class="n s{round(4 * p) if 0 <= p <= 1 else 0}">{text}</td>' for p, text in texts.items()}
-    return ["".join(map(cells.get, row, itertools.repeat('<td class="n fails">?</td>'))) for row in rows.tolist()]
+    shades = {p: f" class=s{round(4 * p)}" if 0.125 < p <= 1 else "" for p in texts}
+    cells = {p: f"<td{shades[p]}>{text}</td>" for p, text in texts.items()}
+    return ["".join(map(cells.get, row, itertools.repeat('<td class="fails">?</td>'))) for row in rows.tolist()]
 
 
 def _cells(tag: str, texts: Iterable[str], attributes: str = "") -> str:

@@ -11,7 +11,7 @@ from bnstudio import files
 from bnstudio.display import counted
 from bnstudio.errors import FileError
 from bnstudio.formats import tokens
-from bnstudio.formats.draft import Draft, from_first_parent_fastest, numbered_states
+from bnstudio.formats.draft import NEVER_ROUNDING, Draft, DraftNode, numbered_states
 from bnstudio.formats.export import Export, row_texts
 from bnstudio.formats.io import AmbiguousOrder, Source, Written, found_evidence
 from bnstudio.model.cases import Case
@@ -89,28 +89,41 @@ def _tables(draft: Draft, numbers: _Numbers, scopes: list[list[int]]) -> None:
         if len({scope[0] for scope in scopes}) < len(scopes):
             raise FileError("Its scopes do not give each variable exactly one table, so it is no Bayesian network.")
         draft.notices.append("The file lists the child first in each scope, and was read that way.")
-    empty_rows = 0
+    tables = []
     for scope in scopes:
         node = draft.nodes[str(scope[0 if child_first else -1])]
         node.parents = [str(index) for index in (scope[1:] if child_first else scope[:-1])]
         row_count, width = draft.shape(node)
         if (size := numbers.whole(f"the size of the table of '{node.name}'")) != row_count * width:
             raise numbers.error(f"the table of '{node.name}' has {size:,} numbers, but needs {row_count * width:,}.")
-        rows = draft.rows(node, numbers.take(size, f"the table of '{node.name}'"), child_first)
+        tables.append((node, draft.rows(node, numbers.take(size, f"the table of '{node.name}'"), child_first)))
+    if not _sum_to_one(tables) and _sum_to_one(turned := [(n, _pgmpy_order(draft, n, rows)) for n, rows in tables]):
+        tables = turned
+        draft.notices.append("The tables were read as pgmpy writes them, against the format: only then they sum to 1.")
+    for node, rows in tables:
         node.distribution = Table(rows)
-        empty_rows += row_count - int(rows.any(axis=1).sum())
-    if empty_rows:
+    if empty_rows := sum(len(rows) - np.count_nonzero(rows.any(axis=1)) for _, rows in tables):
         raise FileError(
             f"It says BAYES, but has {counted(empty_rows, 'row')} of all zeros, so its tables are not conditional "
             "distributions. Such files have findings multiplied in, and are Markov networks in effect."
         )
 
 
+def _sum_to_one(tables: list[tuple[DraftNode, np.ndarray]]) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(np.abs(np.concatenate([[1], *(rows.sum(axis=1) for _, rows in tables)]) - 1).max() < NEVER_ROUNDING)
+
+
+def _pgmpy_order(draft: Draft, node: DraftNode, rows: np.ndarray) -> np.ndarray:
+    """pgmpy has the whole scope in reverse: its first variable fastest, and the child slowest."""
+    return draft.from_first_parent_fastest(node, rows.reshape(rows.shape[::-1]).T)
+
+
 def _agrum_order(draft: Draft, chosen: bool) -> None:
     for node in draft.nodes.values():
         assert isinstance(node.distribution, Table)
         rows = node.distribution.rows
-        other = from_first_parent_fastest(rows, [len(draft.nodes[parent].states) for parent in node.parents])
+        other = draft.from_first_parent_fastest(node, rows)
         if chosen:
             node.distribution = Table(other)
         elif not np.array_equal(rows, other, equal_nan=True):

@@ -34,10 +34,15 @@ def parse(source: Source) -> Draft:
     draft.refuse_unsupported()
     for element in root.findall("dynamic/*"):  # temporal arcs, although no node is marked as dynamic
         draft.unsupported("dynamic (temporal)", element.get("id", "?"))
+    genie = root.find("extensions/genie")
+    by_agrum = genie is not None and genie.get("app", "").startswith("aGrUM")
     for node, element in zip(draft.nodes.values(), elements, strict=True):
+        if by_agrum and len(node.parents) > 1:
+            node.parents = node.parents[::-1]
+            draft.remark("aGrUM lists parents in reverse, against the format, so they were turned round in", node.name)
         _distribution(draft, document, node, element)
     draft.name = root.get("id", "")
-    if (genie := root.find("extensions/genie")) is not None:
+    if genie is not None:
         draft.name, draft.notes = genie.get("name") or draft.name, genie.findtext("comment", "")
         _drawing(draft, document, genie)
     for case in root.findall("cases/case"):

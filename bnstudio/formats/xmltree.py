@@ -13,6 +13,7 @@ from bnstudio.formats import tokens
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*?encoding\s*=\s*[\"']([\w.:-]+)", re.IGNORECASE)
 _PROLOG = re.compile(r"(?:[^<]++|<!--.*?-->|<[?!](?!--))*+", re.DOTALL)
 _ILLEGAL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STRAY_SIGN = re.compile(r"<(?![^\W\d]|[/!?])|&(?!#?\w+;)")
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;"})
 _CHUNK = 1 << 18
 
@@ -27,7 +28,13 @@ class Document:
             raise FileError("It defines XML entities, which are refused: they can reach other files or fill memory.")
         # The parser never sees a DTD, so it has nothing to expand or fetch.
         self.text = "\n" * text.count("\n", 0, start) + text[start:]
-        self.root = self._parse()
+        try:
+            self.root = self._parse()
+        except FileError:
+            if "agrum" not in text[:5000].lower():
+                raise
+            self.text = _STRAY_SIGN.sub(lambda sign: escape(sign[0]), self.text)  # aGrUM writes <5 as it is
+            self.root = self._parse()
         level = [self.root]
         for _ in range(limits.MAX_NESTING):
             plain = {tag: tag.rpartition("}")[2].lower() for tag in {element.tag for element in level}}

@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ import polars as pl
 
 from bnstudio import progress
 from bnstudio.errors import DataError
+from bnstudio.learning.spelling import name_key
 from bnstudio.learning.table import check_size, text_type
 
 _SEPARATORS = "\t;|,"  # a tie goes to the first, since commas also occur in numbers and prose
@@ -33,12 +34,13 @@ class _LooseQuotes(Exception):
     """The quotes are not as RFC 4180 has them, and polars reads no others."""
 
 
-def split_cells(text: str, source: str, separator: str | None = None) -> Delimited:
+def split_cells(text: str, source: str, separator: str | None = None, names: Iterable[str] = ()) -> Delimited:
+    """`names` are those to expect in the header."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         text, separator = text[declared.end() - 1 :], separator or declared[1]
-    separator = separator or _find_separator(text[:100_000])
+    separator = separator or _find_separator(text[:100_000], names)
     if len(separator.encode()) != 1 or separator in '"\n':
         raise DataError(f"The separator must be one plain character, such as a comma, not {separator!r}.")
     try:
@@ -47,8 +49,8 @@ def split_cells(text: str, source: str, separator: str | None = None) -> Delimit
         return _joined(_loose_pieces(text, source, separator), source, separator)
 
 
-def _find_separator(start: str) -> str:
-    """The one that cuts the most lines into the same number of cells."""
+def _find_separator(start: str, names: Iterable[str]) -> str:
+    """The one that cuts the most lines into the same number of cells; else a space, if it parts expected names."""
     lines = [line for line in re.sub(r'"[^"]*"', "_", start).split("\n")[:200] if line.strip()]
 
     def agreement(separator: str) -> int:
@@ -56,7 +58,11 @@ def _find_separator(start: str) -> str:
         return max((found for count, found in counts.items() if count), default=0)
 
     best = max(_SEPARATORS, key=agreement)
-    return best if 4 * agreement(best) > len(lines) else ","
+    if 4 * agreement(best) > len(lines):
+        return best
+    expected, first = set(map(name_key, names)), start.lstrip().partition("\n")[0].replace('"', "")
+    spaced = name_key(first) not in expected and len(expected.intersection(map(name_key, first.split()))) > 1
+    return " " if spaced else ","
 
 
 def _joined(pieces: Iterator[Piece], source: str, separator: str) -> Delimited:

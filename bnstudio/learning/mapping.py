@@ -23,6 +23,8 @@ from bnstudio.model.node import Node
 ColumnChoices = Mapping[str, str | None]  # column -> node, or None to ignore it
 ValueChoices = Mapping[str, Mapping[str, str | None]]  # node -> value -> state, or None for a blank
 
+_COUNT_COLUMNS = ("NumCases", "Freq")  # as Netica and R write them
+
 
 @dataclass(frozen=True)
 class ValueMatch:
@@ -171,6 +173,16 @@ class DataMapping(Tabular):
         """Raise `DataError` unless every cell can be read."""
         self.require_columns()
         self.table.require_sound()
+        for name in _COUNT_COLUMNS:
+            if (
+                name in self.ignored
+                and name not in self.column_choices
+                and set(self.table.columns[name].values) - {"1"}
+            ):
+                raise DataError(
+                    f"The column '{name}' seems to say how many cases each row stands for, but every row counts once. "
+                    "Give a row for each case, or map the column to nothing."
+                )
         if unknown := {name: count for name in self.column_of if (count := self.unknown_count(name))}:
             name, first = min(((n, self.values(n, 1)[0]) for n in unknown), key=lambda found: found[1].first_row)
             others = sum(unknown.values()) - 1

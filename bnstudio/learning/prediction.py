@@ -1,5 +1,6 @@
 """Classifies each row of a table: the joint MAP of the targets, and each target's probabilities."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -82,9 +83,14 @@ class Prediction(Tabular):
 
 
 def predict(net: Network, data: Any, targets: Iterable[str], **options: Any) -> Any:
-    """`predict_report(...).frame()`: a polars frame, or for a pandas frame a pandas one with the same index."""
+    """`predict_report(...).frame()`: a polars frame, or for a pandas frame a pandas one with the same index.
+
+    Warns if it skipped rows of a file, since the result then no longer lines up with it.
+    """
     prediction = predict_report(net, data, targets, **options)
-    given = prediction.mapping.table.original
+    table, given = prediction.mapping.table, prediction.mapping.table.original
+    if len(table) and table.row_numbers[-1] != table.header_row + len(table):
+        warnings.warn(" ".join(table.notices), stacklevel=2)
     if not is_pandas(given):
         return prediction.frame()
     results = prediction.results()

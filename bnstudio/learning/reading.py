@@ -3,7 +3,7 @@
 import dataclasses
 import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,7 @@ def _read_file(
     except FileError as error:
         raise FileError(f"Cannot read {source}: {error}") from None
     del data  # a large file must not be held twice
-    split = split_cells(text, source, separator)
+    split = split_cells(text, source, separator, names)
     del text
     table = table_from_cells(split.cells, source, names, header_row, split.widths)
     return dataclasses.replace(table, separator=split.separator)
@@ -87,6 +87,7 @@ def _from_frame(data: Any, source: str = "the data") -> DataTable:
     if not (isinstance(data, Mapping | pl.DataFrame) or is_pandas(data)):
         raise DataError(f"Give the data as a path, a data frame or {{column: values}}, not a {type(data).__name__}.")
     columns: list[Column] = []
+    typed: list[pl.Series] = []
     for name, values in (data.to_dict() if isinstance(data, pl.DataFrame) else data).items():
         progress.check()
         if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
@@ -99,8 +100,11 @@ def _from_frame(data: Any, source: str = "the data") -> DataTable:
                 f"The column '{name}' has {len(series):,} values, but '{first.header}' has {len(first.codes):,}."
             )
         columns.append(Column.of(str(name), series))
+        typed.append(series)
     row_count = len(columns[0].codes) if columns else 0
-    return DataTable(named(columns), np.arange(1, row_count + 1), source, original=data)
+    by_name = named(columns)
+    original = pl.DataFrame(dict(zip(by_name, typed, strict=True))) if isinstance(data, Mapping) else data
+    return DataTable(by_name, np.arange(1, row_count + 1), source, original=original)
 
 
 def _series(values: Any) -> pl.Series:
@@ -113,8 +117,18 @@ def _series(values: Any) -> pl.Series:
         return pl.Series(np.asarray(values))
     elif hasattr(values, "isna"):
         values = values.to_numpy(dtype=object, na_value=None)
+    elif isinstance(values, list | tuple | range) and _are_plain_numbers(values):
+        return pl.Series(values, strict=False)
     texts = [value if value is None or type(value) is str else _text(value) for value in values]
     return pl.Series(texts, dtype=pl.String)
+
+
+def _are_plain_numbers(values: Sequence[Any]) -> bool:
+    """Whether a series can hold them exactly."""
+    numbers = set(map(type, values)) - {type(None)}
+    return (
+        bool(numbers) and numbers <= {int, float} and all(abs(value) < 2**53 for value in values if type(value) is int)
+    )
 
 
 def _text(value: object) -> str | None:

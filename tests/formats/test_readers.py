@@ -286,3 +286,21 @@ def test_uai_findings_are_found_under_the_short_name_and_left_alone(tmp_path):
     assert net.evidence == {"1": "2"}
     bn.save(net.replace(evidence={}), tmp_path / "a.uai.gz")
     assert not bn.load(tmp_path / "a.uai.gz").evidence and bn.load(tmp_path / "a.uai").evidence == {"1": "2"}
+
+
+def test_agrum_s_xdsl_has_its_parents_in_reverse_and_escapes_nothing(read):
+    text = XDSL.replace("Soil Rain", "Rain Soil").replace("<genie>", '<genie app="aGrUM 3.3.1">')
+    loaded = read(text.replace('"low"', '"<5"').replace('"some"', '"a&b"'))
+    assert (tables(loaded.network), loaded.network.nodes["Yield"].parents) == (tables(farm()), ("Soil", "Rain"))
+    assert loaded.network.nodes["Rain"].states == ("<5", "a&b", "high") and "aGrUM" in loaded.notices[0]
+
+
+def test_agrum_s_net_quotes_no_states(read):
+    text = NET.replace('name = "Farm"', 'software = "aGrUM 3.3.1"').replace('("clay" "loam");', "([1;2[ 5% );\n")
+    assert read(text).network.nodes["Soil"].states == ("[1;2[", "5%")
+
+
+def test_pgmpy_s_uai_has_the_whole_scope_in_reverse(read):
+    loaded = read(edited(UAI, r"12 0.9.*", f"12 {CHILD_SLOWEST}").replace("3 0 1 2", "3 1 0 2"))
+    assert loaded.network.nodes["2"].table.swapaxes(0, 1).reshape(6, 2).tolist() == ROWS
+    assert "pgmpy" in loaded.notices[0]

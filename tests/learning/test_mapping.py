@@ -97,3 +97,10 @@ def test_doubtful_columns_must_be_settled():
         bn.fit(NET, {"smoker": ["yes"], "SMOKER": ["no"]})
     with pytest.raises(bn.DataError, match="No column"):
         bn.fit(NET, {"Colour": ["red"]})
+
+
+def test_a_table_of_counts_is_not_fitted_as_if_each_row_were_one_case():
+    net, data = bn.Network([bn.Node.chance("A", ["yes", "no"])]), {"A": ["yes", "no"], "Freq": [30, 1]}
+    with pytest.raises(bn.DataError, match=r"'Freq'.*how many cases"):
+        bn.fit(net, data)
+    assert bn.fit(net, data, columns={"Freq": None}).nodes["A"].table.tolist() == [0.5, 0.5]

@@ -115,3 +115,11 @@ def test_samples_are_seeded_and_follow_the_findings():
     assert holes["Q"].null_count() == pytest.approx(3000, abs=200) and (holes["Q"] == data["Q"]).all()
     with pytest.raises(bn.DataError, match="from 0 to 1"):
         bn.sample(net, 1, blanks=15)
+
+
+def test_numbers_are_kept_as_numbers_and_skipped_rows_are_told_of(tmp_path):
+    net = bn.Network([bn.Node.chance("=A", ["yes", "no"], table=[0.2, 0.8])])
+    assert bn.predict(net, {"id": [7, None], "=A": [None, "no"]}, ["=A"])["id"].to_list() == [7, None]
+    (tmp_path / "a.csv").write_text("id,'=A\n1,no\n,\n3,no\n")
+    with pytest.warns(UserWarning, match="empty row 3"):
+        assert bn.predict(net, tmp_path / "a.csv", ["=A"]).columns[:3] == ["id", "'=A (given)", "=A"]

@@ -208,3 +208,8 @@ def test_plain_numbers_go_to_a_workbook_as_numbers_and_codes_as_text(tmp_path):
 def test_only_numbers_are_written_without_a_guard(tmp_path):
     save_table(pl.DataFrame({"A": ["-1,5", "+2e3", "-inf", "-1_0", "-"]}), tmp_path / "out.tsv")
     assert (tmp_path / "out.tsv").read_text().split() == ["A", "-1,5", "+2e3", "'-inf", "'-1_0", "'-"]
+
+
+def test_spaces_part_cells_only_where_they_part_expected_names(tmp_path):
+    assert read(tmp_path, 'A B\nx "y z"\n', names=["A", "B"]).frame().rows() == [("x", "y z")]
+    assert read(tmp_path, "A B\nx y\n", names=["A", "B", "A B"]).frame().rows() == [("x y",)]
