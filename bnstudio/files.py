@@ -28,12 +28,15 @@ def read_bytes(path: PathLike, limit: int = limits.MAX_FILE_BYTES) -> bytes:
     """The content of a file, unzipped if it is gzipped."""
     try:
         with Path(path).open("rb") as raw:
-            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-            data = stream.read(limit + 1)
+            size = os.fstat(raw.fileno()).st_size  # 0 for a pipe
+            if raw.peek(2)[:2] == b"\x1f\x8b":
+                size = len(data := gzip.GzipFile(fileobj=raw).read(limit + 1))
+            elif size <= limit:
+                size = len(data := raw.read(size or limit + 1))
     except (OSError, EOFError, zlib.error) as error:
         raise FileError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
-    if len(data) > limit:
-        raise TooLarge(f"{path} holds more than the limit of {byte_size(limit)}.", len(data), limit)
+    if size > limit:
+        raise TooLarge(f"{path} holds more than the limit of {byte_size(limit)}.", size, limit)
     return data
 
 

@@ -17,7 +17,7 @@ from bnstudio.learning.spelling import name_key
 from bnstudio.learning.table import check_size, text_type
 
 _SEPARATORS = "\t;|,"  # a tie goes to the first, since commas also occur in numbers and prose
-_PIECE_CHARACTERS = 4_000_000
+_PIECE_CHARACTERS = 8_000_000
 _PIECE_ROWS = 2_000
 
 Piece = tuple[pl.DataFrame, np.ndarray]  # some rows, and how many cells each has

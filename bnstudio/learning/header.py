@@ -13,6 +13,7 @@ from bnstudio.learning.spelling import name_key
 from bnstudio.learning.table import BLANK, Column, DataTable, named, rows_in_words
 
 _SEARCHED_ROWS = 100
+_LETTER = re.compile(r"[^\W\d]")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
@@ -68,7 +69,10 @@ def _top(cells: pl.DataFrame) -> list[list[str]]:
 
 def _name_counts(rows: list[list[str]], names: Iterable[str]) -> list[int]:
     wanted = {name_key(name) for name in names}
-    known = {cell for cell in set().union(*rows) if cell and name_key(cell) in wanted}
+    cells: Iterable[str] = set().union(*rows) - {""}
+    if all(map(_LETTER.search, wanted)):  # which spares a wide table's many numbers
+        cells = filter(_LETTER.search, cells)
+    known = {cell for cell in cells if name_key(cell) in wanted}
     return [len(known.intersection(row)) for row in rows]
 
 
@@ -96,7 +100,7 @@ def _any_filled(columns: list[Column], row_count: int) -> np.ndarray:
 def _repeated_headers(columns: list[Column]) -> np.ndarray:
     """They come from joining files. With one column, or numbers for names, such a row may well be data."""
     headed = [column for column in columns if column.header]
-    if len(headed) < 2 or not all(re.search(r"[^\W\d]", c.header) and c.header in c.values for c in headed):
+    if len(headed) < 2 or not all(_LETTER.search(c.header) and c.header in c.values for c in headed):
         return np.empty(0, int)
     return np.flatnonzero(np.all([column.codes == column.values.index_of(column.header) for column in headed], axis=0))
 

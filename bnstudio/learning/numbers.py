@@ -8,6 +8,8 @@ import polars as pl
 from bnstudio.learning.table import Column, DataTable
 
 AMBIGUOUS = "may have a decimal mark or a thousands separator. Say which decimal mark the file uses."
+_MAYBE_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}($|[eE])"
+_ACCOUNTANTS_NEGATIVE = r"^\((\d.*[.,]\d+)\)$|^(\d.*[.,]\d+)-$"  # (1.50) or 1.50-
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,21 @@ def _evident_marks(with_point: np.ndarray, with_comma: np.ndarray) -> set[str]:
 
 def _readings(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """The numbers if the decimal mark is a point, and if it is a comma."""
+    numbers = texts.cast(pl.Float64, strict=False).to_numpy()
+    with_point = np.where(np.isfinite(numbers), numbers, np.nan)
+    with_comma = np.where(texts.str.contains(".", literal=True).to_numpy(), np.nan, with_point)
+    # Nearly always that is all, and it is many times quicker.
+    if len(others := np.flatnonzero(np.isnan(numbers) | texts.str.contains(_MAYBE_THOUSANDS).to_numpy())):
+        with_point[others], with_comma[others] = _formatted_readings(texts.gather(others))
+    return with_point, with_comma
+
+
+def _formatted_readings(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """As `_readings`, also for numbers with decimal commas, grouped digits or other signs."""
     if not texts.str.contains(r"\d").any():
         return np.full(len(texts), np.nan), np.full(len(texts), np.nan)
     plain = texts.str.normalize("NFKC").str.replace("−", "-", literal=True)
-    plain = plain.str.replace(
-        r"^\((\d.*[.,]\d+)\)$|^(\d.*[.,]\d+)-$", "-${1}${2}"
-    )  # as accountants write negative amounts
+    plain = plain.str.replace(_ACCOUNTANTS_NEGATIVE, "-${1}${2}")
 
     def reading(decimal: str, grouping: str) -> np.ndarray:
         whole = f"[1-9][0-9]{{0,2}}([{grouping} '’][0-9]{{3}})+|[0-9]*"

@@ -1,10 +1,10 @@
 """Matches the values of a column to the states of a node."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 import numpy as np
-import polars as pl
 
 from bnstudio import progress
 from bnstudio.display import listed
@@ -19,6 +19,7 @@ UNKNOWN = -2
 _YES, _NO = ("true", "yes", "y", "t"), ("false", "no", "n", "f")
 # Beside such a state, "None" could mean that state as well as a missing value.
 _LIKE_NONE = frozenset({"no", "absent", "never", "nothing", "zero"})
+_NUMBER = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]*,[0-9][0-9]?)")
 
 K = TypeVar("K")
 
@@ -71,9 +72,8 @@ def _unambiguous(pairs: Iterable[tuple[K, int]]) -> dict[K, int]:
 
 def _by_number(codes: Mapping[str, int]) -> dict[float, int]:
     """So that 1.0 finds the state "1". Past 15 digits, different codes would be the same float."""
-    numbers = pl.Series(list(codes), dtype=pl.String).str.replace(r",(\d\d?)$", ".${1}").cast(pl.Float64, strict=False)
-    pairs = zip(numbers, codes.values(), strict=True)
-    return _unambiguous((number, code) for number, code in pairs if number is not None and abs(number) < 1e15)
+    pairs = ((float(text.replace(",", ".")), code) for text, code in codes.items() if _NUMBER.fullmatch(text))
+    return _unambiguous((number, code) for number, code in pairs if abs(number) < 1e15)
 
 
 def _loose_spellings(node: Node) -> dict[str, int]:

@@ -7,7 +7,7 @@ import pytest
 
 import bnstudio as bn
 from tests.formats.models import SUFFIXES, furnished
-from tests.formats.texts import ALL
+from tests.formats.texts import ALL, UNBBAYES
 
 PIECES = [b"", b"-1", b"0", b"1e999", b"nan", b"99999999999999999999", b"\xff", b"\0", b"#9", b"/*", b"\n", b"null"]
 PIECES += [bytes([sign]) for sign in b'"{}()[]<>;,|=%&\\ ']
@@ -29,7 +29,8 @@ def test_mutations(read, tmp_path, suffix):
     bn.save(furnished(), tmp_path / f"farm.{suffix}")
     written = (tmp_path / f"farm.{suffix}").read_bytes()
     rng, outcomes = random.Random(7), set()
-    for original in [written, ALL[suffix].encode() if suffix in ALL else written] * 150:
+    typed = [ALL[suffix].encode() if suffix in ALL else written] + [UNBBAYES.encode()] * (suffix == "xmlbif")
+    for original in [written, *typed] * 150:
         try:
             outcomes.add(type(read(mutated(original, rng)).network))
         except bn.Error:

@@ -96,3 +96,8 @@ def test_copied_code_loads_a_saved_file(tmp_path):
     code = query_code(farm(), "beliefs", evidence={"Soil": "clay"}, path=path)
     assert "Node" not in code
     assert run(code)["result"]["Yield"]["poor"] == pytest.approx(0.2 * 0.9 + 0.5 * 0.8 + 0.3 * 0.7)
+
+
+def test_tikz_spells_out_signs_that_pdflatex_lacks(tmp_path):
+    notices = bn.save(bn.Network([bn.Node.chance("β ≥ 5--?`", ["a", "b"])]), tmp_path / "a.tex")
+    assert r"{$\beta$ $\geq$ 5-{}-?\textasciigrave{}}" in (tmp_path / "a.tex").read_text() and len(notices) == 1
