@@ -1,12 +1,14 @@
-"""Automatic layout: parents above children, no overlaps, groups in one piece, and a shape that suits a screen."""
+"""Automatic layout: arcs that point down, no overlaps, groups in one piece, and a shape that suits a screen."""
 
 import math
+import statistics
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bnstudio import progress
-from bnstudio.editor import layout_layers
+from bnstudio.editor import layout_compact, layout_layers
 from bnstudio.editor.layout_dot import dot_centres
-from bnstudio.editor.layout_layers import ASPECT, GAP, Link, Size
+from bnstudio.editor.layout_layers import ASPECT, GAP, LAYER_GAP, Link, Size
 from bnstudio.model.diagram import Point, node_size
 from bnstudio.model.edits import move_nodes
 from bnstudio.model.network import Network
@@ -18,6 +20,8 @@ _WORK_ON_REQUEST = 12_000
 _FRAME = 36  # room round a group for its frame and label
 _RIBBON = 3.0  # the largest ratio of sides, once a side is longer than a screen
 _SCREEN = 1_600
+_READABLE = (2_400, 1_100)  # the largest diagram that can be read when it is fitted to a small screen
+_COMPACT_BOXES = range(13, 151)
 
 Block = tuple[dict[int, Point], Size]  # centres, measured from the top left corner, and the size of the whole
 
@@ -73,7 +77,7 @@ def _centres(net: Network, names: Sequence[str], allowed_work: int) -> dict[str,
 
 
 class _Effort:
-    """The work that Graphviz may still be given, over all the parts of one layout."""
+    """The work that the slower methods may still be given, over all the parts of one layout."""
 
     def __init__(self, work: int) -> None:
         self.left = work
@@ -107,11 +111,14 @@ def _place_connected(sizes: Sequence[Size], links: Sequence[Link], effort: _Effo
     if not links:
         return _block([(0, (0, 0))], sizes)
     depths = layout_layers.depths(len(sizes), links)
+    if _is_better_compact(sizes, depths) and effort.spend(8 * len(sizes)):
+        layered = layout_layers.centres(sizes, links, depths)
+        return _block(enumerate(layout_compact.centres(sizes, links, layered)), sizes)
     work = len(sizes) + sum(abs(depths[child] - depths[parent]) for parent, child in links)
     centres = dot_centres(sizes, links, in_process=work <= _WORK_IN_PROCESS) if effort.spend(work) else None
     if centres:
         width, height = _block(enumerate(centres), sizes)[1]
-        stretch = min(max(width / height / 2, 1), 2.6)  # steeper arcs are easier to follow
+        stretch = min(max(width / height / 2.4, 1), 2.6)  # steeper arcs are easier to follow
         if width > max(_RIBBON * stretch * height, _SCREEN):
             centres = layout_layers.centres(sizes, links, depths, [x for x, _ in centres])
         else:
@@ -123,6 +130,15 @@ def _place_connected(sizes: Sequence[Size], links: Sequence[Link], effort: _Effo
     pitch = width + 2 * GAP
     length = height / max(round(math.sqrt(ASPECT * height / pitch)), 2)
     return _block(((box, (x + y // length * pitch, y % length)) for box, (x, y) in placed.items()), sizes)
+
+
+def _is_better_compact(sizes: Sequence[Size], depths: Sequence[int]) -> bool:
+    """Whether layers would be too large to read, and the boxes are alike enough to be laid as bricks."""
+    layers = Counter(depths)
+    width, height = (statistics.fmean(side) for side in zip(*sizes, strict=True))
+    too_wide = max(layers.values()) * (width + GAP) > _READABLE[0]
+    too_high = len(layers) * (height + LAYER_GAP) > _READABLE[1]
+    return len(sizes) in _COMPACT_BOXES and (too_wide or too_high) and max(sizes)[0] < 1.5 * width
 
 
 def _block(centres: Iterable[tuple[int, Point]], sizes: Sequence[Size], margin: float = 0) -> Block:

@@ -46,13 +46,25 @@ def test_layouts_have_no_overlaps_and_are_no_ribbons(make):
 
 
 def test_parents_lie_above_and_groups_hold_only_their_members():
-    net = arrange(random_network(4, size=25))
+    net = arrange(random_network(4, size=12))
     assert all(net.diagram.positions[parent][1] < net.diagram.positions[child][1] for parent, child in net.arcs)
     members = ["n0", "n7", "n15", "n24"]
-    net = arrange(edits.add_group(net, "Group", members))
+    net = arrange(edits.add_group(random_network(4, size=25), "Group", members))
     (low, high), (inner_low, inner_high) = boxes(net), boxes(net, members)
     assert ((low < inner_high.max(axis=0)) & (inner_low.min(axis=0) < high)).all(axis=1).sum() == len(members)
     assert not overlaps(net)
+
+
+@pytest.mark.parametrize("parents", [lambda i: [i // 3], lambda i: [max(i - 3, 0)]], ids=["wide", "deep"])
+def test_a_network_of_middling_size_fits_a_small_screen_and_its_arcs_avoid_the_nodes(parents):
+    net = with_positions(shaped(45, lambda index: parents(index) if index else []))
+    (low, high), place = boxes(net), net.diagram.positions
+    assert (high.max(axis=0) - low.min(axis=0) < (2_400, 1_000)).all() and not overlaps(net)
+    lines = (np.linspace(place[parent], place[child], 100)[:, None] for parent, child in net.arcs)
+    touched = [((low < points) & (points < high)).all(axis=2).any(axis=0).sum() for points in lines]
+    assert touched.count(2) >= 0.9 * len(net.arcs)
+    assert sum(place[parent][1] > place[child][1] for parent, child in net.arcs) <= 0.2 * len(net.arcs)
+    assert arrange(net).diagram.positions == place
 
 
 def test_only_nodes_without_a_position_are_placed():
