@@ -67,8 +67,8 @@ def counting(net: bn.Network, folder: Path) -> Line:
         estimator = BayesianEstimator(theirs, pd.read_csv(path, dtype=str).astype(types), state_names=states)
         return estimator.get_parameters(prior_type="K2")
 
-    ours, report = timed(lambda: bn.fit_report(net, path, prior="uniform"), 5)
-    (first, fitted), (second, tables) = timed(by_pyagrum, 5), timed(by_pgmpy)
+    ours, report = timed(lambda: bn.fit_report(net, path, prior="uniform"), 10)
+    (first, fitted), (second, tables) = timed(by_pyagrum, 10), timed(by_pgmpy)
     theirs.add_cpds(*tables)
     return ours, first, second, max(difference(report, n) for n in (bn.from_pyagrum(fitted), bn.from_pgmpy(theirs)))
 
@@ -131,7 +131,7 @@ def predicting(net: bn.Network, folder: Path) -> Line:
         return eliminating.query([TARGET], case, show_progress=False).values[0]
 
     ours, out = timed(lambda: bn.predict(net, data, [TARGET]))
-    first, answers = timed(lambda: list(map(by_pyagrum, cases)), 1)
+    first, answers = timed(lambda: list(map(by_pyagrum, cases)))
     second, some = timed(lambda: list(map(by_pgmpy, cases[:PGMPY_PREDICTED_ROWS])), 1)
     found = out[f"P({TARGET}={net.nodes[TARGET].states[0]})"].to_numpy()
     gap = max(np.abs(found[: len(other)] - other).max() for other in (answers, some))

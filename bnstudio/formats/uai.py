@@ -102,7 +102,7 @@ def _tables(draft: Draft, numbers: _Numbers, scopes: list[list[int]]) -> None:
         draft.notices.append("The tables were read as pgmpy writes them, against the format: only then they sum to 1.")
     for node, rows in tables:
         node.distribution = Table(rows)
-    if empty_rows := sum(len(rows) - np.count_nonzero(rows.any(axis=1)) for _, rows in tables):
+    if empty_rows := sum(len(rows) - int(rows.any(axis=1).sum()) for _, rows in tables):
         raise FileError(
             f"It says BAYES, but has {counted(empty_rows, 'row')} of all zeros, so its tables are not conditional "
             "distributions. Such files have findings multiplied in, and are Markov networks in effect."

@@ -14,6 +14,8 @@ from bnstudio.display import Cell, Grid, Tabular, counted, listed
 from bnstudio.errors import DataError, TooLarge, did_you_mean
 
 BLANK = -1
+_UNSEEN = -2
+_USUAL_ROWS = 10_000  # in which a column of states shows them all, as a rule
 
 
 def check_size(source: str, row_count: int, column_count: int) -> None:
@@ -58,8 +60,17 @@ class Column:
         physical = series.to_physical()
         keys = (physical.cast(pl.Int64).fill_null(BLANK) if physical.has_nulls() else physical).to_numpy()
         keys = keys.astype(np.intp, copy=False)
+        column = cls._with_values_of(_USUAL_ROWS, header, series, keys)
+        if column.codes.min(initial=0) == _UNSEEN:
+            column = cls._with_values_of(len(keys), header, series, keys)
+        return column
+
+    @classmethod
+    def _with_values_of(cls, row_count: int, header: str, series: pl.Series, keys: np.ndarray) -> "Column":
+        """A value that the first so many rows lack gets the code _UNSEEN."""
+        head = keys[:row_count]
         first_rows = np.full(keys.max(initial=0) + 2, len(keys))  # the last entry is that of BLANK
-        np.minimum.at(first_rows, keys, np.arange(len(keys)))
+        np.minimum.at(first_rows, head, np.arange(len(head)))
         first_rows = np.sort(first_rows[:-1][first_rows[:-1] < len(keys)])
         values = series.gather(first_rows).cast(pl.String)
         indices = np.arange(len(values))
@@ -67,8 +78,8 @@ class Column:
             trimmed = values.str.strip_chars()
             values = trimmed.filter(trimmed != "").unique(maintain_order=True)
             indices = trimmed.replace_strict(values, indices[: len(values)], default=BLANK).to_numpy()
-        lookup = np.full(keys.max(initial=0) + 2, BLANK, code_type(len(values)))
-        lookup[keys[first_rows]] = indices
+        lookup = np.full(keys.max(initial=0) + 2, _UNSEEN, code_type(len(values)))
+        lookup[keys[first_rows]], lookup[BLANK] = indices, BLANK
         return cls(header, values, lookup.take(keys))
 
     @cached_property

@@ -213,3 +213,8 @@ def test_only_numbers_are_written_without_a_guard(tmp_path):
 def test_spaces_part_cells_only_where_they_part_expected_names(tmp_path):
     assert read(tmp_path, 'A B\nx "y z"\n', names=["A", "B"]).frame().rows() == [("x", "y z")]
     assert read(tmp_path, "A B\nx y\n", names=["A", "B", "A B"]).frame().rows() == [("x y",)]
+
+
+def test_a_value_may_first_occur_far_down():
+    column = read_table({"A": ["x", None] * 20_000 + [" y", "x "]}).columns["A"]
+    assert (column.values.to_list(), column.counts.tolist()) == (["x", "y"], [20_001, 1])
