@@ -17,7 +17,7 @@ from bnstudio.learning.spelling import name_key
 from bnstudio.learning.table import check_size, text_type
 
 _SEPARATORS = "\t;|,"  # a tie goes to the first, since commas also occur in numbers and prose
-_PIECE_CHARACTERS = 8_000_000
+_PIECE_BYTES = 8_000_000
 _PIECE_ROWS = 2_000
 
 Piece = tuple[pl.DataFrame, np.ndarray]  # some rows, and how many cells each has
@@ -34,19 +34,19 @@ class _LooseQuotes(Exception):
     """The quotes are not as RFC 4180 has them, and polars reads no others."""
 
 
-def split_cells(text: str, source: str, separator: str | None = None, names: Iterable[str] = ()) -> Delimited:
-    """`names` are those to expect in the header."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
-        text, separator = text[declared.end() - 1 :], separator or declared[1]
-    separator = separator or _find_separator(text[:100_000], names)
+def split_cells(text: bytes, source: str, separator: str | None = None, names: Iterable[str] = ()) -> Delimited:
+    """`text` is in UTF-8, and `names` are those to expect in the header."""
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if declared := re.match(rb'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
+        text, separator = text[declared.end() - 1 :], separator or declared[1].decode()
+    separator = separator or _find_separator(text[:100_000].decode(errors="ignore"), names)
     if len(separator.encode()) != 1 or separator in '"\n':
         raise DataError(f"The separator must be one plain character, such as a comma, not {separator!r}.")
     try:
         return _joined(_regular_pieces(text, source, separator), source, separator)
     except (_LooseQuotes, pl.exceptions.PolarsError):
-        return _joined(_loose_pieces(text, source, separator), source, separator)
+        return _joined(_loose_pieces(text.decode(), source, separator), source, separator)
 
 
 def _find_separator(start: str, names: Iterable[str]) -> str:
@@ -86,26 +86,27 @@ def _schema(types: list[pl.Categorical], widths: np.ndarray, source: str) -> dic
     return {str(index): types[index] for index in range(width)}
 
 
-def _regular_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:
+def _regular_pieces(text: bytes, source: str, separator: str) -> Iterator[Piece]:
     types: list[pl.Categorical] = []
     mark, start = separator.encode(), 0
     while start < len(text):
         progress.report(f"Reading {source}", start / len(text))
-        end = text.find("\n", start + _PIECE_CHARACTERS) + 1 or len(text)
-        piece = bare = text[start:end].encode()
+        end = text.find(b"\n", start + _PIECE_BYTES) + 1 or len(text)
+        piece = bare = text[start:end]
         if b'"' in piece:
             if piece.count(b'"') % 2:  # the cut fell inside a quoted cell
-                rest = re.compile(r'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n?').match(text, end)
+                rest = re.compile(rb'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n?').match(text, end)
                 if rest is None:
                     raise _LooseQuotes
-                piece, end = piece + rest[0].encode(), rest.end()
+                piece, end = piece + rest[0], rest.end()
             if mark + b' "' in piece:
                 raise _LooseQuotes
             bare = b"_".join(piece.split(b'"')[::2])
         widths = _line_widths(bare, mark)
         schema = _schema(types, widths, source)
         header = separator.join(schema).encode() + b"\n"
-        frame = pl.read_csv(header + piece, separator=separator, infer_schema=False).cast(pl.Schema(schema))
+        scan = pl.scan_csv(header + piece, separator=separator, infer_schema=False)
+        frame = scan.cast(pl.Schema(schema)).collect(engine="streaming")  # which never holds all cells as text
         if frame.height != len(widths):
             raise _LooseQuotes
         yield frame, widths

@@ -64,12 +64,11 @@ def _read_file(
         chosen = (f"Read the sheet '{found.name}'.",) if sheet is None and len(found.all_names) > 1 else ()
         return dataclasses.replace(table, sheet=found.name, sheets=found.all_names, notices=chosen + table.notices)
     try:
-        text = files.decode(data)
+        data = data if data.isascii() else files.decode(data).encode()
     except FileError as error:
         raise FileError(f"Cannot read {source}: {error}") from None
+    split = split_cells(data, source, separator, names)
     del data  # a large file must not be held twice
-    split = split_cells(text, source, separator, names)
-    del text
     table = table_from_cells(split.cells, source, names, header_row, split.widths)
     return dataclasses.replace(table, separator=split.separator)
 

@@ -85,8 +85,8 @@ def test_rows_keep_the_files_own_numbers_and_skips_are_told(tmp_path):
 def test_quoted_cells_survive_any_cut_into_pieces(rows, size):
     text = pl.DataFrame(rows, ["A", "B"], orient="row").write_csv()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_PIECE_CHARACTERS", size)
-        assert delimited.split_cells(text, "data", ",").cells.rows() == [("A", "B"), *rows]
+        patch.setattr(delimited, "_PIECE_BYTES", size)
+        assert delimited.split_cells(text.encode(), "data", ",").cells.rows() == [("A", "B"), *rows]
 
 
 @pytest.mark.parametrize(
