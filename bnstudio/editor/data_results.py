@@ -77,7 +77,7 @@ def fit(net: Network, mapping: DataMapping, options: Mapping[str, Any]) -> FitRe
             given = ("Cause",) if node.kind == "noisy-max" else (f"Given {parents}",) if parents else ()
             details[name] = Grid((*given, "State", "Count", "Before", "After"), _Entries(table))
         else:
-            lines.append((node.title, "kept", "(deterministic)" if node.kind == "deterministic" else "(locked)"))
+            lines.append((node.title, "deterministic" if node.kind == "deterministic" else "locked", ""))
             marks[name] = NodeMark((_KEPT,))
     badges = {badge for mark in marks.values() for badge in mark.badges}
     meanings = {_KEPT: "left as it is", _NO_DATA: "has table rows with no data"}
@@ -86,7 +86,8 @@ def fit(net: Network, mapping: DataMapping, options: Mapping[str, Any]) -> FitRe
     left_out = np.isin(
         mapping.table.row_numbers, np.concatenate([[], *(clash.row_numbers for clash in report.contradictions)])
     )
-    overview = Grid(("Node", "Change", "No data for"), lines)
+    width = 3 if any(line[2] for line in lines) else 2  # room is short beside the numbers
+    overview = Grid(("Node", "Change", "No data for")[:width], [line[:width] for line in lines])
     return FitResult(net, report, names, overview, details, np.flatnonzero(left_out), Marks(marks, legend=(*legend,)))
 
 

@@ -24,6 +24,15 @@ from bnstudio.model.network import Network
 
 _SUFFIX = ".recovery"  # one line of JSON about the model, and then the model in the native format
 _LONGEST_HEADER = 2**16
+Stamp = tuple[int, int] | None  # when a file was last written and its size; None if there is no such file
+
+
+def stamp_of(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def state_folder() -> Path:
@@ -40,9 +49,9 @@ class RecoveryFile:
         self._closed = False
         self._turn = threading.Lock()
 
-    def write(self, net: Network, original: files.PathLike | None = None) -> None:
+    def write(self, net: Network, original: Path | None = None, stamp: Stamp = None) -> None:
         """Raises `FileError` if it cannot, and the last version then stays whole."""
-        header = {"original": str(Path(original).absolute()) if original else None, "name": net.name[:200]}
+        header = {"original": str(original.absolute()) if original else None, "stamp": stamp, "name": net.name[:200]}
         data = json.dumps(header).encode() + b"\n" + native.dumps(net)
         with self._turn:
             if self._closed:
@@ -78,6 +87,7 @@ class Abandoned:
 
     path: Path
     original: Path | None  # None if the model had never been saved
+    stamp: Stamp  # of the original when the work began; None unless Save would have written to it
     name: str
     written: datetime
 
@@ -107,13 +117,14 @@ def abandoned() -> list[Abandoned]:
     return sorted(found, key=lambda entry: entry.written, reverse=True)
 
 
-def _described(line: bytes) -> tuple[Path | None, str]:
+def _described(line: bytes) -> tuple[Path | None, Stamp, str]:
     """A file with a damaged header is still offered, since the model after it may be whole."""
     try:
         header = json.loads(line)
-        return Path(header["original"]) if header["original"] else None, str(header["name"])
+        original, stamp = header["original"], header["stamp"]
+        return Path(original) if original else None, tuple(stamp) if stamp else None, str(header["name"])
     except (ValueError, TypeError, KeyError):
-        return None, ""
+        return None, None, ""
 
 
 def _locked(path: Path) -> BinaryIO:

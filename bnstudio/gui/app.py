@@ -52,10 +52,10 @@ def run(path: Path | None = None) -> NoReturn:
         offer_recovery(window.workspace)
     else:
         window.welcome.stand_by()
-        window.storage.open(path)
         window.storage.open_ended.connect(
             lambda: offer_recovery(window.workspace), Qt.ConnectionType.SingleShotConnection
         )
+        window.storage.open(path)
     QTimer.singleShot(_WARM_AFTER_MS, window, lambda: warm_up(window.session))
     _exit(app.exec())
 

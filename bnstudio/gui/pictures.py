@@ -91,8 +91,12 @@ def to_image(picture: Picture) -> QImage:
 
 
 def to_png(picture: Picture) -> bytes:
+    return png_bytes(to_image(picture))
+
+
+def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
-    to_image(picture).save(buffer, "PNG")  # type: ignore[call-overload]
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 

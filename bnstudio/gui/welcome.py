@@ -20,6 +20,7 @@ _GAP = 14
 _MOST_COLUMNS = 4
 _WIDEST_CARD = 230
 _MOST_RECENT = 6
+_DROP_HINT = "Or drop a file here: a model from bnstudio, GeNIe, Netica or Hugin, or a table of data."
 
 
 class Welcome(QScrollArea):
@@ -78,11 +79,12 @@ class Welcome(QScrollArea):
         for added in (
             button("New network", self.storage.new, primary=True),
             button("Open…", self.storage.choose_and_open),
+            button("New network from data…", self.storage.new_from_data),
         ):
             added.setMinimumHeight(36)
             added.setAutoDefault(True)  # so that Enter presses it
             layout.addWidget(added)
-        layout.addWidget(label("Or drop a file here: from bnstudio, GeNIe, Netica, Hugin, or in BIF or UAI.", "hint"))
+        layout.addWidget(label(_DROP_HINT, "hint"))
         if paths := recent.paths()[:_MOST_RECENT]:
             layout.addSpacing(14)
             layout.addWidget(label("Recent", "heading"))

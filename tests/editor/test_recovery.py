@@ -9,10 +9,11 @@ from bnstudio.editor import recovery
 from tests.networks import restaurant
 
 WINDOW = """
+from pathlib import Path
 from bnstudio.editor.recovery import RecoveryFile
 from tests.networks import restaurant
 file = RecoveryFile()
-file.write(restaurant(), "café.json")
+file.write(restaurant(), Path("café.json"))
 print(flush=True)
 input()
 """

@@ -1,6 +1,7 @@
 import csv
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import polars as pl
@@ -195,6 +196,44 @@ def test_beliefs_stay_live_during_a_fit_and_cancel_stops_it(ui, data, monkeypatc
     assert panel.fit.result is None and panel.fit.start_button.isEnabled()
 
 
+def test_work_behind_a_fit_says_that_it_waits(ui, data):
+    panel, gate = data(), threading.Event()
+    ui.act("validate_data")
+    choose(ui, "Node to predict", "Rain")
+    ui.session.jobs.submit("a fit", lambda: gate.wait(20), lambda _: None)
+    QTest.mouseClick(panel.validate.start_button, Qt.MouseButton.LeftButton)
+    ui.qtbot.waitUntil(lambda: "Waiting for other work" in ui.text(panel))
+    assert panel.isAncestorOf(ui.window.focusWidget())  # although the button is now disabled
+    gate.set()
+
+
+def test_a_node_without_a_column_is_named_before_the_fit(ui, data):
+    panel = data("Rain,Soaked\nyes,yes\nno,no\n")
+    ui.act("fit_data")
+    assert "No column for Wet" in ui.text(panel)
+    panel.source.choose(panel.source.choices.with_column("Soaked", "Wet"))
+    ui.settle()
+    assert "No column" not in ui.text(panel)
+
+
+def test_a_data_file_that_is_opened_like_a_model_goes_to_the_panel(ui, tmp_path):
+    ui.open(weather())
+    before = ui.net
+    (tmp_path / "Cases.CSV").write_text(WEATHER)
+    ui.act("open")
+    choose_file(ui, tmp_path / "Cases.CSV")
+    assert "Cases.CSV · 4 rows" in ui.text() and ui.net is before
+
+
+def test_the_first_screen_makes_a_network_from_data(ui, tmp_path):
+    (tmp_path / "cases.csv").write_text(WEATHER)
+    ui.settle()
+    ui.press("New network from data…")
+    choose_file(ui, tmp_path / "cases.csv")
+    ui.press("Create", *showing(NewNetworkDialog))
+    assert ui.net.nodes["Rain"].parents == ("Wet",)
+
+
 def test_predictions_flag_rows_follow_the_model_and_are_saved_as_text(ui, data, tmp_path):
     panel = data("Note,Wet,Rain\n=1+1,yes,no\nb,damp,\nc,,yes\n")
     ui.act("predict_data")
@@ -227,7 +266,7 @@ def test_validation_scores_and_curves(ui, data):
     choose(ui, "State for the curves", "yes")
     assert panel.validate.roc.points == pytest.approx(np.array([(0, 0), (0, 2 / 3), (1, 1)]))
     assert panel.validate.calibration.points == pytest.approx(np.array([(1 / 9, 0.5), (9 / 11, 1)]))
-    assert b"ROC, area 0.833" in panel.validate.roc.svg()
+    assert "ROC, area 0.833" in panel.validate.roc.svg()
     ui.document.edit("Unlink", edits.remove_arc, "Rain", "Wet")
     ui.settle()
     assert "Log loss" not in ui.text(panel)

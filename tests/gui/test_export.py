@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 
 import bnstudio as bn
 from bnstudio.files import bundled
@@ -60,6 +61,17 @@ def test_a_picture_has_the_bars_marks_and_legend_and_names_stay_text(ui, tmp_pat
     ui.panel("ball")
     texts = svg_texts(export(ui, "svg", tmp_path / "out.svg").read_bytes())
     assert {'<b>x</b> & "y"', "69.2%", "30.8%", "◎ target", "requisite observation"} <= set(texts)
+
+
+def test_the_svg_renders_as_the_bitmap_does(ui, tmp_path):
+    ui.open(bn.load(bundled("samples/asia.json")).replace(evidence={"XRay": "yes"}))
+    bitmap = QImage(str(export(ui, "png", tmp_path / "a.png")))
+    drawn = bitmap.copy()
+    drawn.fill(0)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(str(export(ui, "svg", tmp_path / "a.svg"))).render(painter)
+    first, second = (np.frombuffer(each.constBits(), np.uint8).astype(int) for each in (bitmap, drawn))
+    assert (abs(first - second) > 128).mean() < 0.01
 
 
 def test_a_picture_waits_for_the_beliefs_and_never_has_stale_ones(ui, tmp_path):

@@ -48,6 +48,15 @@ def test_a_chart_saves_as_png_and_as_svg_in_which_names_stay_text(ui, tmp_path):
     assert QImage(str(tmp_path / "chart.png")).width() > 1000
 
 
+def test_a_chart_grows_with_large_text_and_clicks_still_find_their_bar(ui):
+    chart = insight(ui, sample("car-diagnosis"), "Battery", "What next").observations.chart
+    height = chart.height()
+    chart.setStyleSheet(f"font-size: {2 * chart.font().pointSizeF()}pt")
+    assert chart.height() == 2 * height
+    QTest.mouseClick(chart, Qt.MouseButton.LeftButton, pos=chart.row_box(2).center().toPoint())
+    assert ui.session.selection.nodes == (chart.bars[2].key,)
+
+
 def test_entries_that_nobody_has_filled_come_first(ui):
     cause = Node.chance("A", ["yes", "no"], table=[0.5, 0.5])
     effect = Node.chance("B", ["yes", "no"], ["A"], [[0.9, 0.1], [0.2, 0.8]])

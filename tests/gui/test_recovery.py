@@ -1,18 +1,20 @@
 """Crashes, signals, exits and failed starts, most of them in a process of the real program."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import bnstudio as bn
-from bnstudio.editor.recovery import abandoned
+from bnstudio.editor.recovery import RecoveryFile, abandoned, stamp_of
 from bnstudio.gui.crashes import CrashReporter, log_path
 from bnstudio.gui.storage.restoring import offer_recovery
-from tests.gui.file_dialogs import answer, choose_file, file_name_box, showing
+from tests.gui.file_dialogs import answer, showing
 
 # The program as it is, with a user who does `{steps}` to the window `w` once the file is open.
 PROGRAM = """
@@ -79,10 +81,30 @@ def test_work_is_offered_after_kill_9(ui, start, model, state_folder, qtbot):
     assert ui.net.notes == "an hour of work" and ui.document.modified
     assert not abandoned() and len(recovery_files(state_folder)) == 1  # now this window's own
     ui.act("save")
-    assert file_name_box().text() == "rain.json"  # asks, since the file may have changed since the crash
-    choose_file(ui, model.with_name("kept.json"))
-    assert bn.load(model.with_name("kept.json")).notes == "an hour of work"
+    assert bn.load(model).notes == "an hour of work"
     assert not recovery_files(state_folder)
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_recovered_work_replaces_its_open_file_and_knows_whether_that_has_changed(ui, model, changed):
+    crashed = RecoveryFile()
+    crashed.write(bn.load(model).replace(notes="lost"), model, stamp_of(model))
+    shutil.copy(crashed.path, crashed.path.with_stem("ownerless"))
+    crashed.close()
+    if changed:
+        bn.save(bn.load(model).replace(notes="theirs"), model)
+    ui.window.storage.open(model)
+    ui.settle()
+    ui.act("recover")
+    answer(ui, "Recover")
+    assert ui.net.notes == "lost"
+    QApplication.instance().focusWindowChanged.emit(ui.window.windowHandle())
+    ui.settle()
+    assert changed or "Another program" not in ui.text()
+    ui.act("save")
+    if changed:
+        assert "Another program has changed rain.json" in answer(ui, "Cancel")
+    assert bn.load(model).notes == ("theirs" if changed else "lost")
 
 
 @posix

@@ -17,11 +17,7 @@ def data_panel(w: Workspace) -> "DataPanel":
 
 
 def _page(name: str) -> Callable[[Workspace], None]:
-    def run(w: Workspace) -> None:
-        panel = data_panel(w)
-        panel.show_page(getattr(panel, name))
-
-    return run
+    return lambda w: data_panel(w).show_page(name)
 
 
 def _all_locked(w: Workspace) -> bool:

@@ -12,6 +12,7 @@ from bnstudio.display import counted, listed
 from bnstudio.editor.data_choices import Choices, Recipe
 from bnstudio.gui import theme
 from bnstudio.gui.data_work import deferred
+from bnstudio.gui.dialogs.waiting import run_in_turn
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.choice import Choice
@@ -148,4 +149,4 @@ class NewNetworkDialog(QDialog):
             self.made(report, target, choices)
 
         work = deferred("data_nodes.new_network", self.table, used, self.structure, target, self.prior)
-        self.making.run(work, done, "Making the network…")
+        run_in_turn(self.making, work, done, "Making the network…")

@@ -1,10 +1,14 @@
 """A job that the user waits for: a dialog with progress and Cancel appears only if it is slow."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from bnstudio import progress
+from bnstudio.gui.dialogs.ask import inform
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import column
 from bnstudio.gui.widgets.task import TaskBar
@@ -41,4 +45,21 @@ def run_with_progress(
     task.outdated.connect(lambda: dialog.open() if task.running else close())
     task.failed.connect(failed or session.refuse)
     dialog.rejected.connect(close)
-    task.run(work, finish, doing)
+    run_in_turn(task, work, finish, doing)
+
+
+def save_file(parent: QWidget, session: Session, path: Path, write: Callable[[], object]) -> None:
+    """Runs `write` on the disk worker, so not behind a long fit, and tells how it went."""
+    done, failed = partial(session.tell, f"Saved {path.name}."), partial(inform, parent, f"{path.name} was not saved")
+    run_with_progress(parent, session, f"Writing {path.name}…", write, lambda _: done(), failed, session.disk)
+
+
+def run_in_turn(task: TaskBar, work: Callable[[], T], done: Callable[[T], object], doing: str) -> None:
+    """Like `task.run`, but says so for as long as other work, such as a fit, keeps the worker."""
+
+    def begin() -> T:
+        progress.report(doing)
+        return work()
+
+    task.forget()
+    task.run(begin, done, "Waiting for other work to end…" if task.worker.busy else doing)

@@ -5,16 +5,15 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from bnstudio.editor.recovery import RecoveryFile
-from bnstudio.gui.session import Session
-from bnstudio.gui.storage.saving import Then, nothing
+from bnstudio.gui.storage.saving import Saver, Then, nothing
 
 _DELAY_MS = 1500  # after the first edit that is not in the file, so steady editing cannot put it off
 
 
 class Autosave(QObject):
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
-        self.session, self.document = session, session.document
+    def __init__(self, saver: Saver) -> None:
+        super().__init__(saver)
+        self.saver, self.session, self.document = saver, saver.session, saver.document
         self.file = RecoveryFile()
         self._failing = False
         self._used = False
@@ -41,7 +40,8 @@ class Autosave(QObject):
         self.file.close()
 
     def _writing(self) -> partial[None]:
-        return partial(self.file.write, self.document.net, self.document.path or self.document.source)
+        net, path = self.document.net, self.document.path
+        return partial(self.file.write, net, path or self.document.source, self.saver.stamp if path else None)
 
     def _follow(self) -> None:
         if self.document.modified:

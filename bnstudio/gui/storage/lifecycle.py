@@ -7,16 +7,18 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from bnstudio.editor.recovery import Stamp, stamp_of
 from bnstudio.formats import io
 from bnstudio.gui.dialogs.ask import Question, inform
 from bnstudio.gui.dialogs.choose_file import choose_to_read, name_filter
+from bnstudio.gui.dialogs.choose_table import DATA_FILTER, choose_data, is_data
 from bnstudio.gui.dialogs.waiting import run_with_progress
 from bnstudio.gui.session import Session
 from bnstudio.gui.storage import recent
 from bnstudio.gui.storage.autosave import Autosave
 from bnstudio.gui.storage.notices import tell_notices
 from bnstudio.gui.storage.samples import is_sample
-from bnstudio.gui.storage.saving import Saver, Stamp, Then, nothing, stamp_of
+from bnstudio.gui.storage.saving import Saver, Then, nothing
 from bnstudio.model.network import Network
 
 
@@ -30,17 +32,24 @@ class _Opened:
 
 class Storage(QObject):
     open_ended = Signal()  # reading a file has ended, well or not
+    data_requested = Signal(object, bool)  # for the Data panel: a file, and whether to make a network from it
 
     def __init__(self, window: QMainWindow, session: Session) -> None:
-        super().__init__(window)
+        super().__init__(session)
         self.window, self.session, self.document = window, session, session.document
         self.saver = Saver(window, session)
         self.saver.reload_requested.connect(self.reload)
-        self.autosave = Autosave(session, self)
+        self.autosave = Autosave(self.saver)
         self._stamp_told: Stamp = None
         self._released = False  # the user has agreed to close
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusWindowChanged.connect(self._look_at_file)
+
+    @staticmethod
+    def of(session: Session) -> "Storage":
+        storage = session.findChild(Storage)
+        assert storage is not None
+        return storage
 
     @staticmethod
     def of_all_windows() -> list["Storage"]:
@@ -110,11 +119,23 @@ class Storage(QObject):
         readable = [each for each in io.FORMATS.values() if each.readable]
         suffixes = [suffix for each in readable for suffix in each.suffixes]
         filters = [name_filter(each.title, each.suffixes) for each in readable]
-        choose_to_read(self.window, "Open", [name_filter("Models", [*suffixes, ".gz"]), *filters], self.open)
+        models = name_filter("Models", [*suffixes, ".gz"])
+        choose_to_read(self.window, "Open", [models, *filters, DATA_FILTER], self.open)
+
+    def new_from_data(self) -> None:
+        choose_data(self.window, "New network from data", partial(self.open_data, make_network=True))
+
+    def open_data(self, path: Path, make_network: bool = False) -> None:
+        self.session.panel_requested.emit("data")  # which builds the panel that listens
+        self.data_requested.emit(path, make_network)
 
     def open(self, path: Path, uai_order: io.UaiOrder | None = None) -> None:
         """Reads first and asks afterwards, so a bad file costs nothing and edits made meanwhile are asked about too."""
         path = path.absolute()
+        if is_data(path):
+            self.open_data(path)
+            self.open_ended.emit()
+            return
 
         def done(opened: _Opened) -> None:
             self.when_safe(partial(self._show, opened))

@@ -6,7 +6,6 @@ from bnstudio.editor.recovery import Abandoned, abandoned
 from bnstudio.gui.actions.base import Workspace
 from bnstudio.gui.dialogs.ask import Question, inform
 from bnstudio.gui.dialogs.waiting import run_with_progress
-from bnstudio.gui.storage.samples import is_sample
 from bnstudio.model.network import Network
 
 
@@ -18,13 +17,15 @@ def offer_recovery(workspace: Workspace, even_if_none: bool = False) -> None:
 
 
 def _offer(workspace: Workspace, entries: list[Abandoned]) -> None:
-    """One question for each; each model that is recovered gets a window."""
+    """One question for each; a recovered model gets a window, unless this one is empty or shows its file."""
     if not entries:
         return
     entry, rest = entries[0], entries[1:]
 
     def restore(net: Network) -> None:
-        in_use = workspace.net.nodes or workspace.document.modified or workspace.document.path
+        document = workspace.document
+        origin = document.path or document.source
+        in_use = document.modified or (origin != entry.original if origin else document.net.nodes)
         target = workspace.open_window() if in_use else workspace
         _open(target, entry, net)
         _offer(target, rest)
@@ -50,8 +51,8 @@ def _offer(workspace: Workspace, entries: list[Abandoned]) -> None:
 
 
 def _open(workspace: Workspace, entry: Abandoned, net: Network) -> None:
-    original, storage = entry.original, workspace.storage
-    native = original is not None and original.name.lower().endswith((".json", ".json.gz")) and not is_sample(original)
-    storage.saver.stamp = None
-    workspace.document.open(net, original if native else None, None if native else original, unsaved=True)
+    storage = workspace.storage
+    storage.saver.stamp = entry.stamp  # so Save asks if the file has changed since
+    path, source = (entry.original, None) if entry.stamp else (None, entry.original)
+    workspace.document.open(net, path, source, unsaved=True)
     storage.autosave.write(then=entry.discard)  # at no moment is the work in neither file

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from bnstudio import files
+from bnstudio.editor.recovery import Stamp, stamp_of
 from bnstudio.errors import FileError
 from bnstudio.formats import io
 from bnstudio.formats.native import dumps
@@ -18,17 +19,8 @@ from bnstudio.gui.storage import recent
 from bnstudio.gui.storage.samples import is_sample
 from bnstudio.model.network import Network
 
-Stamp = tuple[int, int] | None  # when a file was last written and its size; None if there is no such file
 Then = Callable[[], object]
 _SAVED_SHOWN_MS = 2000
-
-
-def stamp_of(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def nothing() -> None:
@@ -53,7 +45,7 @@ class Saver(QObject):
     def save(self, then: Then = nothing) -> None:
         if self._writing:  # the path and the stamp are about to change
             self.after_writes(partial(self.save, then), key="save again")
-        elif self.document.path is None or self.stamp is None:  # recovered work may be older than its file
+        elif self.document.path is None:
             self.save_as(then)
         else:
             self.save_to(self.document.path, then, expected=self.stamp)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
+    QGuiApplication,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -80,11 +81,13 @@ class BarChart(Chart):
     def show_bars(self, content: Bars) -> None:
         key = self.current_key
         self.content, self.caption, self._hovered = content, content.caption, None
+        self.ensurePolished()
+        self._zoom = self.font().pointSizeF() / QGuiApplication.font().pointSizeF()  # above 1 with large text
         heights = (_ROW + _NOTE * bool(bar.note) for bar in content.bars)
         self._tops = list(accumulate(heights, initial=_LEGEND if content.legend else 0))
         ends = [content.origin, *(end for bar in content.bars for end, _ in bar.reaches)]
         self._span = content.span or (min(ends), max(*ends, min(ends) + content.least_span))
-        self.setFixedHeight(self._tops[-1])
+        self.setFixedHeight(round(self._tops[-1] * self._zoom))
         self.set_current(key)
 
     def set_current(self, key: Hashable) -> None:
@@ -92,7 +95,8 @@ class BarChart(Chart):
         self.update()
 
     def row_box(self, number: int) -> QRectF:
-        return QRectF(0, self._tops[number], self.width(), self._tops[number + 1] - self._tops[number])
+        top, bottom = (y * self._zoom for y in self._tops[number : number + 2])
+        return QRectF(0, top, self.width(), bottom - top)
 
     def grid(self) -> Grid:
         return self.content.grid()
@@ -113,7 +117,8 @@ class BarChart(Chart):
                     painter.setBrush(brush(color))
                     painter.drawRoundedRect(self.row_box(number).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
             rows = [number for number in range(len(self.bars)) if self.row_box(number).intersects(exposed)]
-            self._paint_rows(painter, QRectF(self.rect()), colors, rows)
+            painter.scale(self._zoom, self._zoom)
+            self._paint_rows(painter, QRectF(QPointF(), self.size().toSizeF() / self._zoom), colors, rows)
 
     def _paint_rows(self, painter: QPainter, area: QRectF, colors: Colors, rows: Sequence[int]) -> None:
         area = area.adjusted(_INSET, 0, -_INSET, 0)
@@ -158,6 +163,8 @@ class BarChart(Chart):
             number = self._row_at(event.pos().y())
             QToolTip.showText(event.globalPos(), "" if number is None else tooltip(self._words(number)), self)
             return True
+        if event.type() == QEvent.Type.FontChange:
+            self.show_bars(self.content)
         return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -189,7 +196,7 @@ class BarChart(Chart):
         return "\n".join(filter(None, (f"{bar.label}: {bar.value}", bar.flag, bar.note, bar.tip)))
 
     def _row_at(self, y: float) -> int | None:
-        number = bisect_right(self._tops, y) - 1
+        number = bisect_right(self._tops, y / self._zoom) - 1
         return number if 0 <= number < len(self.bars) else None
 
     def _hover(self, number: int | None) -> None:

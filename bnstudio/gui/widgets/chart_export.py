@@ -3,8 +3,9 @@
 import re
 from functools import partial
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtCore import QBuffer, QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -22,15 +23,16 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bnstudio import files
 from bnstudio.display import Grid
-from bnstudio.errors import FileError
 from bnstudio.gui import theme
-from bnstudio.gui.dialogs.ask import inform
 from bnstudio.gui.dialogs.choose_file import choose_to_write, last_folder
+from bnstudio.gui.dialogs.waiting import save_file
+from bnstudio.gui.pictures import png_bytes
+from bnstudio.gui.session import Session
+from bnstudio.gui.svg import draw_svg
 from bnstudio.gui.theme import Colors
 from bnstudio.gui.widgets.tools import add_choice, menu_tool, pop_up
 
 _MARGIN = 20
-_PNG_QUALITY = 80  # PNG is lossless at any quality; this one compresses lightly and fast
 _PIXELS_PER_UNIT = 2  # sharp on a dense screen or a slide
 
 
@@ -67,18 +69,16 @@ class Chart(QWidget):
         QGuiApplication.clipboard().setText(self.grid().tsv())
 
     def choose_file(self, suffix: str) -> None:
-        # Made now, since the chart may change while the dialog is open.
-        data = self.svg() if suffix == ".svg" else self.png()
+        # Drawn now, since the chart may change while the dialog is open.
+        encode = self.svg().encode if suffix == ".svg" else partial(png_bytes, self.image())
+        window, session = self.window(), self._session()
 
         def write(path: Path) -> None:
-            try:
-                files.write_bytes(path, data)
-            except FileError as error:
-                inform(self.window(), "The image was not saved", error)
+            save_file(window, session, path, lambda: files.write_bytes(path, encode()))
 
         stem = "-".join(re.findall(r"\w+", self.caption.lower()))[:60] or "chart"
         kind = f"{suffix[1:].upper()} image"
-        choose_to_write(self.window(), "Save as image", kind, [suffix], last_folder() / (stem + suffix), write)
+        choose_to_write(window, "Save as image", kind, [suffix], last_folder() / (stem + suffix), write)
 
     def image(self) -> QImage:
         image = QImage(self._sheet_size() * _PIXELS_PER_UNIT, QImage.Format.Format_RGB32)
@@ -86,15 +86,8 @@ class Chart(QWidget):
         self._paint_sheet(image)
         return image
 
-    def png(self) -> bytes:
-        buffer = QBuffer()
-        self.image().save(buffer, "PNG", _PNG_QUALITY)  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
-
-    def svg(self) -> bytes:
-        from bnstudio.gui.svg import draw_svg
-
-        return draw_svg(self._sheet_size(), self.caption, self._paint_sheet, self.logicalDpiY()).encode()
+    def svg(self) -> str:
+        return draw_svg(self._sheet_size(), self.caption, self._paint_sheet, self.logicalDpiY())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -116,6 +109,12 @@ class Chart(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pop_up(self, self.fill_menu, event.pos())
+
+    def _session(self) -> Session:
+        window = self.window()
+        while (session := window.findChild(Session)) is None:  # the chart is in a dialog
+            window = cast(QWidget, window.parentWidget())
+        return session
 
     def _heading(self) -> tuple[QFont, QRect]:
         font = QFont(self.font())

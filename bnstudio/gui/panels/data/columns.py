@@ -1,10 +1,10 @@
 """The Columns page: which node each column stands for, and which state each of its values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView
 
@@ -37,9 +37,7 @@ class _Flagging(GridModel):
 
 
 class ColumnsPage(Page):
-    reading_requested = Signal()
-
-    def __init__(self, source: DataSource) -> None:
+    def __init__(self, source: DataSource, ask_how_to_read: Callable[[], object]) -> None:
         super().__init__(source)
         self.column_model, self.value_model = _Flagging(), _Flagging()
         self.columns, self.values = GridView("Columns", self.column_model), GridView("Values", self.value_model)
@@ -57,9 +55,7 @@ class ColumnsPage(Page):
         halves = row(column(self.columns, left, spacing=6), column(self.values, right, spacing=6), spacing=12)
         halves.setStretch(0, 6)
         halves.setStretch(1, 5)
-        self.reread = text_tool(
-            "How to read the file…", "Sheet, separator, decimal mark and header", self.reading_requested.emit
-        )
+        self.reread = text_tool("How to read the file…", "Sheet, separator, decimal mark and header", ask_how_to_read)
         top = row(self.status, self.reread)
         top.setStretch(0, 1)
         self.setLayout(column(top, halves, spacing=6))

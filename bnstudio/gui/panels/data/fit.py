@@ -1,27 +1,28 @@
 """The Fit page: fits the tables, and shows what would change before anything does."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from bnstudio.display import Grid, counted
+from bnstudio.display import Grid, counted, listed
 from bnstudio.editor.marks import NO_MARKS, Marks
 from bnstudio.gui.data_work import deferred
 from bnstudio.gui.dialogs.ask import Question
 from bnstudio.gui.panels.data.charts import LikelihoodChart
 from bnstudio.gui.panels.data.fit_options import FitOptions
-from bnstudio.gui.panels.data.page import Line, Notes, Page
+from bnstudio.gui.panels.data.page import JobPage, Line, Notes
 from bnstudio.gui.panels.data.source import DataSource
-from bnstudio.gui.widgets.basic import boxed, button, column, label, row
+from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.grid_view import GridView
-from bnstudio.gui.widgets.task import TaskBar
 from bnstudio.model.network import Network
 
 if TYPE_CHECKING:
     from bnstudio.editor.data_results import FitResult
 
+_SCROLL_BAR_ROOM = 20
 _INVITATION = (
     "Fit learns the model's tables from the data, with EM where there are blanks or hidden nodes. "
     "You see the counts and the changes before you accept them.\n\n"
@@ -29,16 +30,13 @@ _INVITATION = (
 )
 
 
-class FitPage(Page):
-    rows_requested = Signal(np.ndarray)
-
-    def __init__(self, source: DataSource) -> None:
+class FitPage(JobPage):
+    def __init__(self, source: DataSource, options: FitOptions, show_rows: Callable[[np.ndarray], object]) -> None:
         super().__init__(source)
-        self.options = FitOptions()
+        self.options, self._show_rows = options, show_rows
         self.start_button = button("Fit the tables", self.start, primary=True)
-        self.scope = label(role="hint")
-        self.task = TaskBar(self.session.jobs)
-        self.message = label(role="hint")
+        self.scope, self.unseen = label(role="hint"), label()
+        self.unseen.setProperty("tone", "amber")
         self.summary, self.warning = Line(), Line()
         self.notes = Notes("Notes on the fit")
         self.nodes, self.entries = GridView("Fitted tables"), GridView("Counts and changes")
@@ -50,23 +48,16 @@ class FitPage(Page):
         discard = button("Discard", self._drop)
         last = row(self.left_out, self.course, self.notes, None, discard, self.accept_button)
         tables = row(self.nodes, self.entries, spacing=8)
-        tables.setStretch(0, 4)
-        tables.setStretch(1, 5)
-        self.outcome = boxed(column(self.summary, self.warning, tables, last, spacing=4))
-        main = column(self.task, self.message)
-        main.addWidget(self.outcome, 100)
-        main.addStretch(1)
+        tables.setStretch(1, 1)
         settings = button("EM settings…", self.options.dialog.open)
-        self.setLayout(
-            row(self.options_column(self.options, self.start_button, settings, self.scope), main, spacing=14)
-        )
+        outcome = column(self.summary, self.warning, tables, last, spacing=4)
+        self.set_parts((self.options, self.start_button, settings, self.scope, self.unseen), outcome)
         self.result: FitResult | None = None
         self._said = _INVITATION
         self._accepted: object = None  # the nodes that the last accepted fit made
 
         self.nodes.selectionModel().selectionChanged.connect(self._show_entries)
         self.nodes.doubleClicked.connect(self._reveal)
-        self.task.outdated.connect(self.changed)
         self.options.changed.connect(self._drop)
         source.replaced.connect(self._drop_for_data)
 
@@ -82,7 +73,7 @@ class FitPage(Page):
         if self.source.matched and self.source.fresh and not self.unsettled():
             self._drop()
             work = deferred("data_results.fit", self.session.net, self.source.matched.mapping, self.options.values())
-            self.task.run(work, self._take, "Fitting…")
+            self.run(work, self._take, "Fitting…")
             self.changed.emit()
 
     def refresh(self) -> None:
@@ -90,7 +81,8 @@ class FitPage(Page):
         fixed = sum(node.locked or node.kind == "deterministic" for node in net.nodes.values())
         kept = f"\n{fixed:,} kept (locked or deterministic)." if fixed else ""
         self.scope.setText(f"{counted(len(net.nodes) - fixed, 'table')} to fit.{kept}")
-        self.start_button.setEnabled(not (problem or self.task.running or self.applicable) and fixed < len(net.nodes))
+        self._name_hidden_nodes()
+        self.enable(self.start_button, not (problem or self.task.running or self.applicable) and fixed < len(net.nodes))
         if self._accepted is not None and self._accepted is not net.nodes:
             self._said, self._accepted = _INVITATION, None
         self.message.setText(problem or self._said)
@@ -105,6 +97,16 @@ class FitPage(Page):
         else:
             self.summary.say("The model has changed since this fit began. Undo the change, or fit again.", "amber")
 
+    def _name_hidden_nodes(self) -> None:
+        """Before the fit, since the cause may be a column that goes by another name."""
+        assert self.source.matched is not None
+        mapping = self.source.matched.mapping
+        hidden = [mapping.net.nodes[name].title for name in mapping.hidden] if mapping.column_of else []
+        self.unseen.setText(
+            f"No column for {listed(hidden, 3)}: fitted as hidden, unless you choose one under Columns."
+        )
+        self.unseen.setVisible(bool(hidden))
+
     def _take(self, result: "FitResult") -> None:
         self.result, report = result, result.report
         self.warning.say(" ".join(report.warnings), "amber")
@@ -112,7 +114,9 @@ class FitPage(Page):
         self.notes.show_notes(report.notices)
         self.left_out.setVisible(bool(len(result.left_out)))
         self.course.setVisible(bool(report.iterations))
+        self.nodes.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.nodes.set_grid(result.overview)
+        self.nodes.setFixedWidth(min(self.nodes.wanted_width + _SCROLL_BAR_ROOM, self.width() * 3 // 10))
         self.nodes.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.nodes.selectRow(0)
         self.changed.emit()
@@ -131,7 +135,7 @@ class FitPage(Page):
 
     def _show_left_out(self) -> None:
         if self.result:
-            self.rows_requested.emit(self.result.left_out)
+            self._show_rows(self.result.left_out)
 
     def _show_course(self) -> None:
         if self.result:

@@ -1,20 +1,23 @@
 """What the pages of the Data panel have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from bnstudio.display import counted
 from bnstudio.editor.marks import NO_MARKS, Marks
 from bnstudio.gui.dialogs.ask import inform
+from bnstudio.gui.dialogs.waiting import run_in_turn
 from bnstudio.gui.panels.data.source import DataSource
-from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.basic import boxed, column, label, row, tooltip
 from bnstudio.gui.widgets.scrolling import scrolling
+from bnstudio.gui.widgets.task import TaskBar
 from bnstudio.model.network import Network
 
-_OPTIONS_WIDTH = 14  # lines of text
+_OPTIONS_WIDTH = 13  # lines of text
 
 
 class Page(QWidget):
@@ -31,11 +34,6 @@ class Page(QWidget):
     def marks(self) -> Marks:
         return NO_MARKS
 
-    def options_column(self, *parts: QWidget) -> QScrollArea:
-        area = scrolling(*parts)
-        area.setFixedWidth(_OPTIONS_WIDTH * self.fontMetrics().height())
-        return area
-
     def put_on_canvas(self, findings: Mapping[str, str]) -> None:
         """Going from row to row is one undo step."""
         net = self.session.net
@@ -48,6 +46,41 @@ class Page(QWidget):
             return "There is no model yet. Open one, or make one from this data with New network."
         reason = self.source.matched.unsettled if self.source.matched else ""
         return reason and f"{reason} Settle this under Columns."
+
+
+class JobPage(Page):
+    """Options on the left. On the right a message, the job's progress, or its outcome."""
+
+    def __init__(self, source: DataSource) -> None:
+        super().__init__(source)
+        self.task = TaskBar(self.session.jobs)
+        self.task.outdated.connect(self.changed)
+        self.message = label(role="hint")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def set_parts(self, options: Sequence[QWidget], outcome: QLayout) -> None:
+        self._options, self.outcome = scrolling(*options), boxed(outcome)
+        main = column(self.task, self.message)
+        main.addWidget(self.outcome, 100)
+        main.addStretch(1)
+        self.setLayout(row(self._options, main, spacing=14))
+        self._fit_options_to_text()
+
+    def run(self, work: Callable[[], Any], done: Callable[[Any], object], doing: str) -> None:
+        run_in_turn(self.task, work, done, doing)
+
+    def enable(self, button: QPushButton, enabled: bool) -> None:
+        """Qt would pass the keyboard of a disabled button on, as far as a text box of another panel."""
+        if self.window().focusWidget() is button and not enabled:
+            self.setFocus()
+        button.setEnabled(enabled)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.layout():
+            self._fit_options_to_text()
+
+    def _fit_options_to_text(self) -> None:
+        self._options.setFixedWidth(_OPTIONS_WIDTH * self.fontMetrics().height())
 
 
 class Line(QLabel):

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from bnstudio.display import counted
@@ -25,6 +24,7 @@ from bnstudio.gui.dialogs.waiting import run_with_progress
 from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.panels.data.columns import ColumnsPage
 from bnstudio.gui.panels.data.fit import FitPage
+from bnstudio.gui.panels.data.fit_options import FitOptions
 from bnstudio.gui.panels.data.page import Line, Page
 from bnstudio.gui.panels.data.predict import PredictPage
 from bnstudio.gui.panels.data.rows import RowsPage
@@ -44,15 +44,18 @@ if TYPE_CHECKING:
     from bnstudio.learning.report import FitReport
     from bnstudio.learning.table import DataTable
 
+_Page = TypeVar("_Page", bound=Page)
+_PAGES = ("rows", "columns", "fit", "predict", "validate")
+
 
 class DataPanel(Panel):
+    """Each page is built when it is first wanted, since all five together would stall the window."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.source = source = DataSource(session, self)
-        self.rows, self.columns, self.fit = RowsPage(source), ColumnsPage(source), FitPage(source)
-        self.predict, self.validate = PredictPage(source), ValidatePage(source, self.fit.options)
-        self.pages: tuple[Page, ...] = (self.rows, self.columns, self.fit, self.predict, self.validate)
-        self.views = Segments("Rows", "Columns", "Fit", "Predict", "Validate")
+        self.storage = Storage.of(session)
+        self.views = Segments(*map(str.capitalize, _PAGES))
         self.title = Line("hint")
         self.sheet = narrow_combo("Sheet")
         self.new_button = button("New network…", self.new_network, "Make a model with a node for each column")
@@ -62,8 +65,7 @@ class DataPanel(Panel):
         self.stack = QStackedWidget()
         self.waiting = label("Matching the columns to the nodes…", "hint")
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for page in (*self.pages, self.waiting):
-            self.stack.addWidget(page)
+        self.stack.addWidget(self.waiting)
         self.loaded = boxed(column(header, self.stack))
 
         self.samples_button = button("Draw samples from the model…", self.draw_samples)
@@ -77,35 +79,57 @@ class DataPanel(Panel):
         self.loaded.hide()
         self.setLayout(column(self.empty, self.loaded, margin=8))
         self.setMinimumSize(100, 60)  # rather than that of its fullest page
-        self.setAcceptDrops(True)
 
-        self.watch(source.changed, session.document.changed, self.views.changed, *(p.changed for p in self.pages))
-        self.fit.rows_requested.connect(self._show_left_out)
-        self.columns.reading_requested.connect(self._ask_how_to_read)
+        self.watch(source.changed, session.document.changed, self.views.changed)
+        self.storage.data_requested.connect(self._open)
         self.sheet.activated.connect(self._choose_sheet)
+
+    @cached_property
+    def rows(self) -> RowsPage:
+        return self._added(RowsPage(self.source))
+
+    @cached_property
+    def columns(self) -> ColumnsPage:
+        return self._added(ColumnsPage(self.source, self._ask_how_to_read))
+
+    @cached_property
+    def fit(self) -> FitPage:
+        return self._added(FitPage(self.source, self._fit_options, self._show_left_out))
+
+    @cached_property
+    def predict(self) -> PredictPage:
+        return self._added(PredictPage(self.source))
+
+    @cached_property
+    def validate(self) -> ValidatePage:
+        return self._added(ValidatePage(self.source, self._fit_options))
+
+    @cached_property
+    def _fit_options(self) -> FitOptions:
+        return FitOptions()
 
     def refresh(self) -> None:
         table, matched = self.source.table, self.source.matched
         self.empty.setVisible(table is None)
         self.loaded.setVisible(table is not None)
         self.samples_button.setVisible(bool(self.session.net.nodes))
-        page = self.pages[self.views.index]
         if table is not None:
             self.title.say(f"{table.source} · {counted(len(table), 'row')} · {counted(len(table.columns), 'column')}")
             self.sheet.setVisible(len(table.sheets) > 1)
             problems = sum(bool(each.problem) for each in matched.columns) if matched else 0
             self.views.group.button(1).setText(f"Columns ({problems:,} to settle)" if problems else "Columns")
-            self.stack.setCurrentWidget(page if matched else self.waiting)
-        if matched:
+        page: Page | None = getattr(self, _PAGES[self.views.index]) if matched else None
+        self.stack.setCurrentWidget(page or self.waiting)
+        if page:
             page.refresh()
-        self.show_marks(page.marks() if matched else NO_MARKS)
+        self.show_marks(page.marks() if page else NO_MARKS)
 
-    def show_page(self, page: Page) -> None:
+    def show_page(self, page: str) -> None:
         """Asks for a file first if none is open."""
         if self.source.table is None:
             self.choose_file(partial(self.show_page, page))
         else:
-            self.views.set_index(index := self.pages.index(page))
+            self.views.set_index(index := _PAGES.index(page))
             self.views.group.button(index).setFocus()
 
     def choose_file(self, then: Callable[[], object] = nothing) -> None:
@@ -115,7 +139,7 @@ class DataPanel(Panel):
         """In an empty window, it comes with its model."""
         self.read(Reading(Path(bundled("samples/iris.csv"))))
         if not self.session.net.nodes and not self.session.document.modified:
-            self._storage().open(Path(bundled("samples/iris.json")))
+            self.storage.open(Path(bundled("samples/iris.json")))
 
     def read(self, reading: Reading, then: Callable[[], object] = nothing) -> None:
         """If that fails, the data that is open stays."""
@@ -146,24 +170,15 @@ class DataPanel(Panel):
             NewNetworkDialog(self, self.session, self.source.table, self._adopt).open()
 
     def draw_samples(self) -> None:
-        SamplingDialog(self, self.session, self._open_samples).open()
+        SamplingDialog(self, self.session, self.storage.open_data).open()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+    def _added(self, page: _Page) -> _Page:
+        self.stack.addWidget(page)
+        self.watch(page.changed)
+        return page
 
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
-        self.read(Reading(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())))
-
-    def _open_samples(self, path: Path) -> None:
-        self.session.panel_requested.emit("data")
-        self.read(Reading(path))
-
-    def _storage(self) -> Storage:
-        storage = self.window().findChild(Storage)
-        assert storage is not None
-        return storage
+    def _open(self, path: Path, make_network: bool) -> None:
+        self.read(Reading(path), self.new_network if make_network else nothing)
 
     def _adopt(self, report: "FitReport", target: str | None, choices: Choices) -> None:
         def show() -> None:
@@ -172,7 +187,7 @@ class DataPanel(Panel):
             self.source.choose(choices)
             tell_notices(self.window(), self.session, report.summary.rstrip("."), report.notices)
 
-        self._storage().when_safe(show)
+        self.storage.when_safe(show)
 
     def _fill_menu(self, menu: QMenu) -> None:
         if (reading := self.source.reading) is None:
@@ -201,4 +216,4 @@ class DataPanel(Panel):
 
     def _show_left_out(self, rows: np.ndarray) -> None:
         self.rows.show_left_out(rows)
-        self.show_page(self.rows)
+        self.show_page("rows")

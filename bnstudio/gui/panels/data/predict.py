@@ -10,13 +10,12 @@ from bnstudio.editor.data_rows import data_columns, problem_column
 from bnstudio.gui.data_work import deferred
 from bnstudio.gui.dialogs.choose_file import last_folder
 from bnstudio.gui.dialogs.choose_table import choose_table_name
-from bnstudio.gui.dialogs.waiting import run_with_progress
-from bnstudio.gui.panels.data.page import Line, Page
+from bnstudio.gui.dialogs.waiting import save_file
+from bnstudio.gui.panels.data.page import JobPage, Line
 from bnstudio.gui.panels.data.row_table import RowTable
 from bnstudio.gui.panels.data.source import DataSource
-from bnstudio.gui.widgets.basic import boxed, button, column, label, row
+from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.node_picker import TargetPicker
-from bnstudio.gui.widgets.task import TaskBar
 from bnstudio.model.network import Network
 
 if TYPE_CHECKING:
@@ -25,29 +24,22 @@ if TYPE_CHECKING:
 _INVITATION = "Name the nodes to predict. Each row then gets their most probable states, given its other cells."
 
 
-class PredictPage(Page):
+class PredictPage(JobPage):
     def __init__(self, source: DataSource) -> None:
         super().__init__(source)
         self.picker = TargetPicker(self.session, "Add a node to predict…")
-        self.task = TaskBar(self.session.jobs)
-        self.message = label(role="hint")
         self.table = RowTable("Predictions")
         self.summary = Line()
         self.only = QCheckBox()
         last = row(self.summary, self.only, button("Save the predictions…", self.save), spacing=10)
         last.setStretch(0, 1)
-        self.outcome = boxed(column(self.table, last, spacing=6))
-        main = column(self.task, self.message)
-        main.addWidget(self.outcome, 100)
-        main.addStretch(1)
         hint = label("Click a row to put it on the canvas. The targets' own columns are not looked at.", "hint")
-        self.setLayout(row(self.options_column(self.picker, hint), main, spacing=14))
+        self.set_parts((self.picker, hint), column(self.table, last, spacing=6))
         self.result: PredictionResult | None = None
         self._asked = False
 
         self.only.toggled.connect(self._show_rows)
         self.table.picked.connect(self._enter)
-        self.task.outdated.connect(self.changed)
         source.outdated.connect(self._drop)
         self.session.targets_changed.connect(self._drop)
         self.session.document.changed.connect(self._follow)
@@ -56,8 +48,7 @@ class PredictPage(Page):
         matched, net, targets = self.source.matched, self.session.net, self.session.targets
         if targets and matched and self.source.fresh and not self._asked:
             self._asked = True
-            doing = "Waiting for other work to end…" if self.session.jobs.busy else "Predicting…"
-            self.task.run(deferred("data_results.predict", net, matched.mapping, targets), self._take, doing)
+            self.run(deferred("data_results.predict", net, matched.mapping, targets), self._take, "Predicting…")
         self.message.setText(_INVITATION if net.nodes else self.unsettled())
         self.message.setVisible(not targets)
         self.outcome.setVisible(self.result is not None)
@@ -65,13 +56,10 @@ class PredictPage(Page):
     def save(self) -> None:
         if self.result is None or self.source.reading is None:
             return
-        prediction, session = self.result.prediction, self.session
+        prediction = self.result.prediction
 
         def write(path: Path) -> None:
-            work = deferred("data_results.save_prediction", prediction, path)
-            run_with_progress(
-                self, session, f"Writing {path.name}…", work, lambda _: session.tell(f"Saved {path.name}.")
-            )
+            save_file(self.window(), self.session, path, deferred("data_results.save_prediction", prediction, path))
 
         stem = self.source.reading.path.name.split(".")[0]
         choose_table_name(self, "Save the predictions", last_folder() / f"{stem}-predicted.csv", write)

@@ -14,13 +14,12 @@ from bnstudio.gui.data_work import deferred
 from bnstudio.gui.dialogs.choose_table import choose_data
 from bnstudio.gui.panels.data.charts import CalibrationChart, RocChart
 from bnstudio.gui.panels.data.fit_options import PRIORS, FitOptions
-from bnstudio.gui.panels.data.page import Line, Notes, Page
+from bnstudio.gui.panels.data.page import JobPage, Line, Notes
 from bnstudio.gui.panels.data.source import DataSource
-from bnstudio.gui.widgets.basic import boxed, button, column, label, row
+from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.choice import Choice
 from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
 from bnstudio.gui.widgets.named import named, narrow_combo
-from bnstudio.gui.widgets.task import TaskBar
 from bnstudio.gui.widgets.tools import menu_tool
 from bnstudio.model.network import Network
 
@@ -48,7 +47,7 @@ class _Confusion(GridModel):
         return theme.mix(colors.surface, tone, 0.35 * counts[index.column() - 1] / max(sum(counts), 1))
 
 
-class ValidatePage(Page):
+class ValidatePage(JobPage):
     def __init__(self, source: DataSource, fit_options: FitOptions) -> None:
         super().__init__(source)
         self.fit_options, self.method = fit_options, "folds"
@@ -57,9 +56,6 @@ class ValidatePage(Page):
         self.start_button = button("Validate the model", self.start, primary=True)
         self.hint = label(role="hint")
         method = Choice("Method of validation", _METHODS, self._choose_method)
-        options = self.options_column(self.target, method, self.folds, self.start_button, self.hint)
-        self.task = TaskBar(self.session.jobs)
-        self.message = label(role="hint")
         self.accuracy, self.baseline, self.scores = Line("lead"), Line("hint"), Line()
         self.notes = Notes("Notes on the validation")
         self.confusion = GridView("Confusion matrix", _Confusion())
@@ -74,19 +70,14 @@ class ValidatePage(Page):
         curves = column(row(self.roc, self.calibration), tools, spacing=5)
         curves.setStretch(0, 1)
         halves = row(numbers, curves, spacing=12)
-        halves.setStretch(0, 1)
-        halves.setStretch(1, 1)
-        self.outcome = boxed(halves)
-        main = column(self.task, self.message)
-        main.addWidget(self.outcome, 100)
-        main.addStretch(1)
-        self.setLayout(row(options, main, spacing=14))
+        halves.setStretch(0, 6)
+        halves.setStretch(1, 5)
+        self.set_parts((self.target, method, self.folds, self.start_button, self.hint), halves)
         self.result: ValidationResult | None = None
         self._listed: object = None  # the nodes that `target` lists
 
         self.target.activated.connect(self._choose_target)
         self.state.activated.connect(self._show_curves)
-        self.task.outdated.connect(self.changed)
         for signal in (source.outdated, self.session.targets_changed, self.folds.valueChanged, fit_options.changed):
             signal.connect(self._drop)
         self.session.document.changed.connect(self._follow)
@@ -102,7 +93,7 @@ class ValidatePage(Page):
         self.folds.setVisible(self.method == "folds")
         self.hint.setText(_HINTS[self.method].format(PRIORS[self.fit_options.prior].lower()))
         self.start_button.setText("Choose the file…" if self.method == "file" else "Validate the model")
-        self.start_button.setEnabled(bool(targets) and not problem and not self.task.running)
+        self.enable(self.start_button, bool(targets) and not problem and not self.task.running)
         ready = "You will see the accuracy, the confusion matrix, log loss, Brier score, ROC and calibration."
         self.message.setText(problem or (ready if targets else _INVITATION))
         self.message.setVisible(self.result is None and self.task.isHidden())
@@ -133,7 +124,7 @@ class ValidatePage(Page):
 
     def _run(self, work: Callable[[], Any], basis: str) -> None:
         self._drop()
-        self.task.run(work, lambda result: self._take(result, basis), "Validating…")
+        self.run(work, lambda result: self._take(result, basis), "Validating…")
 
     def _take(self, result: "ValidationResult", basis: str) -> None:
         self.result, scored = result, result.validation

@@ -31,6 +31,8 @@ _NO_TARGET = (
 class InsightPanel(Panel):
     """Of several targets, it asks about the latest."""
 
+    asks_about_targets = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.views = Segments("Why", "What next", "Which numbers")
@@ -68,7 +70,6 @@ class InsightPanel(Panel):
         self.watch(session.targets_changed, self.views.changed)
         self.views.changed.connect(self.raise_marks)
         session.live.changed.connect(self._show_belief)
-        session.selection_changed.connect(self._adopt_selection)
         session.document.opened.connect(self._chosen_states.clear)
 
     @property
@@ -78,7 +79,6 @@ class InsightPanel(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show_view(None)
-        self._adopt_selection()
 
     def refresh(self) -> None:
         target, view = self.target, self._views[self.views.index]
@@ -132,7 +132,3 @@ class InsightPanel(Panel):
         targets = self.session.targets
         kept = [other for other in targets if other != name] if name in targets else targets[:-1]
         self.session.set_targets([*kept, name])
-
-    def _adopt_selection(self) -> None:
-        if self.isVisible() and not self.session.targets and len(picked := self.session.selection.nodes) == 1:
-            self.session.set_targets(picked)
