@@ -63,7 +63,7 @@ class Slides:
         remark = f"Order: {listed(plan.order, 20) or 'nothing needs eliminating'}. {plan.summary}.{pruned}"
         tables = (self._costs(first),) if first.variable else ()
         return Slide(
-            "The moral graph, and the factors to start from",
+            "The moral graph and its factors",
             product,
             tables,
             self._graph_marks(first, choose=False),

@@ -125,7 +125,8 @@ def apply(choice: str) -> None:
     wanted = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     points = app.font().pointSizeF() * (_LARGE_TEXT if large_text() else 1)
     sizes = {name: f"{points * scale:.1f}pt" for name, scale in _TEXT_SCALES.items()}
-    sheet = Template(bundled("resources/style.qss").read_text("utf-8")).substitute(asdict(wanted), **sizes)
+    template, tick = Template(bundled("resources/style.qss").read_text("utf-8")), bundled("resources/tick.svg")
+    sheet = template.substitute(asdict(wanted), **sizes, tick=tick.as_posix())
     if large_text():
         sheet = f"Panel *, QTabBar, Banner * {{ font-size: {points:.1f}pt; }}\n{sheet}"
     if sheet == app.styleSheet():

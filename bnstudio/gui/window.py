@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from bnstudio.gui.actions import analyse, data, edit, evidence, file, network, view
@@ -53,6 +53,9 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(self.panels)
         self.setCentralWidget(self.pages)
         self.setAcceptDrops(True)
+        # Nodes that were copied in another window can be pasted straight into a new one.
+        paste = QShortcut(QKeySequence.StandardKey.Paste, self.welcome)
+        paste.activated.connect(self.workspace.actions["paste"].trigger)
         self.toolbar.hide()
         self.statusBar().hide()
 

@@ -214,6 +214,64 @@ def test_zooming_keeps_the_point_under_the_mouse(asia):
     assert asia.canvas.camera.to_view(point).toTuple() == pytest.approx(anchor.toTuple())
 
 
+def test_a_drag_at_the_edge_scrolls_until_it_is_dropped(asia):
+    right_edge = asia.canvas.camera.area.right()
+    end = QPoint(asia.canvas.width() + 30, 200)
+    asia.drag(asia.at("Smoker"), end, drop=False)
+    asia.qtbot.waitUntil(lambda: asia.canvas.camera.area.right() > right_edge + 200)
+    QTest.mouseRelease(asia.canvas, LEFT, NO_KEYS, end)
+    assert asia.net.diagram.positions["Smoker"][0] > right_edge + 200
+    origin = asia.canvas.camera.origin
+    QTest.qWait(50)
+    assert asia.canvas.camera.origin == origin
+
+
+def test_nodes_added_from_the_keyboard_stay_in_view(ui):
+    ui.open(bn.Network())
+    view = ui.canvas.camera.area
+    for name in "ABCDEFGH":
+        ui.type(f"n{name}\n")
+    assert ui.canvas.camera.area == view
+    assert len(ui.net.nodes) == 8 and view.contains(ui.canvas.scene.extent)
+
+
+def test_an_arc_stops_at_a_badge_of_its_child():
+    net = edits.move_nodes(
+        bn.Network([bn.Node.chance("A", ["a", "b"]), bn.Node.chance("B", ["a", "b"], ["A"])]),
+        {"A": (0, 0), "B": (0, 200)},
+    )
+    scene = Scene(net)
+    on_the_way, beside = np.array([[-20.0, 150, 20, 170]]), np.array([[30.0, 150, 70, 170]])
+    assert scene.segments_stopping_at(on_the_way, np.array([1]))[0, 3] == pytest.approx(149)
+    assert np.allclose(scene.segments_stopping_at(beside, np.array([1])), scene.segments)
+    assert np.allclose(scene.segments_stopping_at(on_the_way, np.array([0])), scene.segments)
+
+
+def test_a_banner_covers_no_node_of_a_fitted_diagram(asia):
+    asia.click("Tuberculosis", "yes")
+    asia.click("Either", "no")
+    banner = asia.canvas.banners[1]
+    assert banner.isVisible()
+    assert not asia.canvas.camera.transform.mapRect(asia.canvas.scene.extent).intersects(banner.geometry().toRectF())
+
+
+def test_a_notice_about_an_edit_leaves_when_it_is_undone(asia):
+    asia.click("Smoker")
+    asia.press("Deterministic", asia.panel("inspector"))
+    assert "made up" in asia.text(asia.canvas)
+    asia.act("undo")
+    assert "made up" not in asia.text(asia.canvas)
+
+
+def test_a_node_at_the_edge_is_revealed_by_a_short_move(asia):
+    camera = asia.canvas.camera
+    camera.pan(QPointF(0, -40))
+    before = camera.origin
+    asia.session.select_nodes(["Smoker"], reveal=True)
+    assert camera.area.contains(asia.canvas.scene.box("Smoker"))
+    assert (camera.origin - before).manhattanLength() < 50
+
+
 def random_edit(net, rng):
     name, other = rng.choices(list(net.nodes), k=2)
     state, fresh = rng.choice(net.nodes[name].states), f"x{rng.random():.5f}" * rng.randint(1, 6)
@@ -256,5 +314,5 @@ def test_after_random_edits_the_scene_equals_a_fresh_one_and_undo_returns_the_or
     ui.session.select(Selection())
     ui.settle()
     assert ui.net is original
-    below_notices = first_look.rect().adjusted(0, 90, 0, 0)
-    assert ui.canvas.grab().toImage().copy(below_notices) == first_look.copy(below_notices)
+    above_notices = first_look.rect().adjusted(0, 0, 0, -110)
+    assert ui.canvas.grab().toImage().copy(above_notices) == first_look.copy(above_notices)

@@ -47,7 +47,7 @@ def test_the_modelling_job(ui, tmp_path):
             ui.press("OR")
             typed[name] = [1, 1, 1, 0]
         elif number == 1:
-            ui.press("Noisy-MAX", inspector)
+            ui.press("Noisy-OR", inspector)
             click_cell(ui, 0)
             ui.type(".5\n0\n.75\n0\n0\n")
             typed[name] = [0.875, 0.5, 0.75, 0]

@@ -74,6 +74,7 @@ class Binder(QObject):
             else:
                 action = self.workspace.actions[item.key] = self._make(item, self)
                 action.setData(path)
+                action.setProperty("lasting_name", item.text.replace("&", ""))  # "Undo", not "Undo Move"
                 target.addAction(action)
                 self._bound.append((item, action))
                 if item.canvas_keys:

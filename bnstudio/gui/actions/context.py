@@ -8,6 +8,7 @@ from bnstudio.gui.actions import evidence
 from bnstudio.gui.actions.base import Action, Workspace
 from bnstudio.gui.actions.binding import Binder
 from bnstudio.gui.canvas.hits import Hit
+from bnstudio.gui.widgets.tools import pop_up
 
 # Keys of actions and titles of submenus. "" is a separator.
 _ICONS_ONLY = ("open", "save", "", "undo", "redo", "")
@@ -59,14 +60,15 @@ class CanvasMenus(QObject):
         elif hit.state is not None:
             (evidence.rule_out if modified else evidence.observe)(self.workspace, hit.node, hit.state)
         else:
-            menu = self._new_menu()
-            self.binder.add_passing(
-                menu, evidence.state_choices(self.workspace, hit.node, "rule out" if modified else "observe")
-            )
-            menu.popup(QCursor.pos())
+            choices = evidence.state_choices(self.workspace, hit.node, "rule out" if modified else "observe")
+            canvas = self.workspace.canvas
+            pop_up(canvas, lambda menu: self.binder.add_passing(menu, choices), canvas.mapFromGlobal(QCursor.pos()))
 
     def _show_menu(self, hit: Hit, position: QPointF) -> None:
-        canvas, menu = self.workspace.canvas, self._new_menu()
+        pop_up(self.workspace.canvas, lambda menu: self._fill(menu, hit, position), position.toPoint())
+
+    def _fill(self, menu: QMenu, hit: Hit, position: QPointF) -> None:
+        canvas = self.workspace.canvas
         entries: tuple[str, ...]
         if hit.node:
             entries = _NODE_MENU
@@ -86,12 +88,7 @@ class CanvasMenus(QObject):
             if not entry:
                 menu.addSeparator()
             elif entry in self.binder.submenus:
-                menu.addAction(self.binder.submenus[entry].menuAction())  # addMenu would give it to this menu to delete
+                if entry != "Align" or len(self.workspace.picked) > 1:
+                    menu.addAction(self.binder.submenus[entry].menuAction())  # addMenu would take it, and delete it
             elif (action := self.workspace.actions[entry]).isEnabled():
                 menu.addAction(action)
-        menu.popup(canvas.mapToGlobal(position).toPoint())
-
-    def _new_menu(self) -> QMenu:
-        menu = QMenu(self.workspace.canvas)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu

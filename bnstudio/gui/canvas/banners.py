@@ -1,4 +1,4 @@
-"""The lines over the canvas: one for why there are no beliefs, and one for passing notices."""
+"""The lines at the foot of the canvas: one for why there are no beliefs, and one for passing notices."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFrame
 from bnstudio.errors import Cancelled, ImpossibleEvidence, TooLarge, UnfinishedModel
 from bnstudio.gui.session import Notice, Session
 from bnstudio.gui.widgets.basic import button, clear, icon_button, label, row
+from bnstudio.model.network import Network
 from bnstudio.model.problems import problems
 
-_WIDEST = 720
+_WIDEST = 940
 
 
 class Banner(QFrame):
@@ -25,7 +26,7 @@ class Banner(QFrame):
         self.buttons = row()
         self._row = row(self.text, self.buttons, spacing=12)
         self._row.setStretch(0, 1)
-        self._row.setContentsMargins(12, 6, 8, 6)
+        self._row.setContentsMargins(12, 4, 8, 4)
         self.setLayout(self._row)
         self.hide()
 
@@ -43,6 +44,8 @@ class Banner(QFrame):
             self.setProperty("tone", notice.tone)
             self.style().polish(self)
         self.setVisible(notice is not None)
+        if canvas := self.parentWidget():
+            canvas.update()  # its legend makes way
 
     def _add_buttons(self, notice: Notice) -> None:
         for text, choose in notice.choices:
@@ -63,10 +66,16 @@ class NoticeBanner(Banner):
         self._timer.timeout.connect(self.dismiss)
         session.noticed.connect(self._take)
         session.document.opened.connect(self.dismiss)
+        session.document.changed.connect(self._follow)
 
     def dismiss(self) -> None:
         self._timer.stop()
         self.show_notice(None)
+
+    def _follow(self, old: Network, new: Network) -> None:
+        """What it says of the last edit may be untrue after the next, or an undo."""
+        if old.nodes is not new.nodes and self._timer.isActive():
+            self.dismiss()
 
     def _take(self, notice: Notice) -> None:
         def choose(chosen: Callable[[], object]) -> None:

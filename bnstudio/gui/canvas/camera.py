@@ -1,6 +1,6 @@
 """Which part of the diagram the canvas shows, and at what size."""
 
-from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, Signal
+from PySide6.QtCore import QMarginsF, QObject, QPointF, QRectF, QSizeF, Signal
 from PySide6.QtGui import QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -8,7 +8,8 @@ from bnstudio.gui.canvas.paint_nodes import FULL_DETAIL_ZOOM
 
 _MIN_ZOOM, _MAX_ZOOM = 0.002, 4.0
 _LARGEST_FIT = 1.15
-_FIT_MARGINS = QMarginsF(28, 28, 28, 52)  # the legend needs the room below
+_REVEAL_MARGIN = 20
+_FIT_MARGINS = QMarginsF(22, 20, 22, 52)  # the legend and the banners need the room below
 
 
 class Camera(QObject):
@@ -59,8 +60,14 @@ class Camera(QObject):
         area = self.area
         if box.isEmpty() or (area.contains(box) and self.zoom >= FULL_DETAIL_ZOOM):
             return
-        zoom = self.zoom if self.zoom >= FULL_DETAIL_ZOOM else 0.8
-        if box.width() * zoom < self._view.width() and box.height() * zoom < self._view.height():
+        margin = _REVEAL_MARGIN / self.zoom
+        room = area.adjusted(margin, margin, -margin, -margin)
+        if self.zoom >= FULL_DETAIL_ZOOM and _fits(box, room.size()) and area.intersects(box):
+            # It is nearly in view: a short move keeps the user's bearings.
+            dx = max(room.left() - box.left(), 0) + min(room.right() - box.right(), 0)
+            dy = max(room.top() - box.top(), 0) + min(room.bottom() - box.bottom(), 0)
+            self.pan(QPointF(dx, dy) * self.zoom)
+        elif _fits(box, self._view.size().toSizeF() / (zoom := self.zoom if self.zoom >= FULL_DETAIL_ZOOM else 0.8)):
             self.centre_on(box.center(), zoom)
         else:
             self.fit(box)
@@ -72,3 +79,7 @@ class Camera(QObject):
     def _set(self, zoom: float, origin: QPointF, fitted: QRectF | None = None) -> None:
         self.zoom, self.origin, self.fitted = zoom, origin, fitted
         self.moved.emit()
+
+
+def _fits(box: QRectF, size: QSizeF) -> bool:
+    return box.width() < size.width() and box.height() < size.height()

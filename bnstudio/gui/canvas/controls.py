@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -27,6 +27,8 @@ from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.widgets.basic import tooltip
 
 _DRAG_PIXELS = 4
+_EDGE_PIXELS = 12  # a drag this near to the edge scrolls the canvas
+_FASTEST_SCROLL = 24  # pixels a frame
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 _DIRECTIONS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -60,7 +62,9 @@ class Controls(QObject):
         super().__init__(canvas)
         self.canvas, self.session, self.camera = canvas, canvas.session, canvas.camera
         self._pressed: Gesture | None = None
-        self._pressed_at = QPointF()
+        self._pressed_at = self._mouse = QPointF()
+        self._scrolling = QTimer(self, interval=16)
+        self._scrolling.timeout.connect(self._scroll)
         self._button = Qt.MouseButton.NoButton
         self._space_held = False
         self._handlers: dict[QEvent.Type, Callable[[Any], object]] = {
@@ -130,9 +134,24 @@ class Controls(QObject):
         if self._pressed is None:
             self._hover(self._hit(event.position()))
         elif self.canvas.gesture or (event.position() - self._pressed_at).manhattanLength() >= _DRAG_PIXELS:
-            self.canvas.gesture = self._pressed
-            self._pressed.drag(self.camera.to_diagram(event.position()))
+            self.canvas.gesture, self._mouse = self._pressed, event.position()
+            self._drag()
+            if not isinstance(self._pressed, gestures.Pan) and not self._scrolling.isActive():
+                self._scrolling.start()
+
+    def _drag(self) -> None:
+        if self.canvas.gesture:
+            self.canvas.gesture.drag(self.camera.to_diagram(self._mouse))
             self.canvas.update()
+
+    def _scroll(self) -> None:
+        """The further out the mouse is, the faster."""
+        calm = QRectF(self.canvas.rect()).adjusted(_EDGE_PIXELS, _EDGE_PIXELS, -_EDGE_PIXELS, -_EDGE_PIXELS)
+        x, y = self._mouse.x(), self._mouse.y()
+        beyond = QPointF(x - min(max(x, calm.left()), calm.right()), y - min(max(y, calm.top()), calm.bottom()))
+        if distance := beyond.manhattanLength():
+            self.camera.pan(-beyond * min(0.4, _FASTEST_SCROLL / distance))
+            self._drag()
 
     def _release(self, event: QMouseEvent) -> None:
         gesture, dragged = self._pressed, self.canvas.gesture is not None
@@ -148,6 +167,7 @@ class Controls(QObject):
 
     def _end_gesture(self) -> None:
         self._pressed = None
+        self._scrolling.stop()
         if self.canvas.gesture:
             self.canvas.gesture = None
             self.session.overlays.show("gesture", NO_MARKS)

@@ -89,11 +89,12 @@ class Naming:
         return not text or self.document.edit("Rename node", edits.rename_node, node.name, text, merge=step)
 
     def _free_spot(self) -> QPointF:
-        """The empty place nearest to just below the selected node, or to the middle of the view."""
+        """The empty place nearest to just below the selected node, or to the middle of the view; in view if any is."""
         scene, node = self.canvas.scene, self.session.node
         start = scene.box(node.name).center() + QPointF(0, 130) if node else self.canvas.camera.area.center()
         steps = sorted(
             ((x, y) for x in range(-12, 13) for y in range(-12, 13)), key=lambda s: s[0] ** 2 + 2 * s[1] ** 2
         )
-        spots = (start + QPointF(120 * x, 65 * y) for x, y in steps)
+        spots, view = [start + QPointF(120 * x, 65 * y) for x, y in steps], self.canvas.camera.area
+        spots.sort(key=lambda spot: not view.contains(_NEW_NODE_ROOM.translated(spot)))
         return next((spot for spot in spots if not len(scene.nodes_in(_NEW_NODE_ROOM.translated(spot)))), start)

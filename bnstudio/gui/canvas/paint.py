@@ -1,11 +1,20 @@
 """Paints a whole picture, back to front. The screen, the minimap and every export come through here."""
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from bnstudio.gui.canvas import text
 from bnstudio.gui.canvas.paint_arcs import paint_arcs
-from bnstudio.gui.canvas.paint_nodes import FULL_DETAIL_ZOOM, paint_badges, paint_node, paint_specks
+from bnstudio.gui.canvas.paint_nodes import (
+    BADGE_HEIGHT,
+    FULL_DETAIL_ZOOM,
+    badge_width,
+    paint_badge,
+    paint_node,
+    paint_specks,
+    place_badges,
+)
 from bnstudio.gui.canvas.pens import blend, brush, pen
 from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.canvas.scene import NOTE_PADDING, Scene
@@ -26,20 +35,26 @@ def paint_diagram(painter: QPainter, picture: Picture, area: QRectF, zoom: float
     readable = zoom >= FULL_DETAIL_ZOOM or (zoom >= _TITLES_ZOOM and len(numbers) <= _TITLES_UP_TO)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, readable or len(numbers) <= _SMOOTH_UP_TO)
     _paint_groups(painter, picture, area)
-    paint_arcs(painter, picture, area, zoom, heads=readable)
+    names = [scene.names[number] for number in numbers] if readable else []
+    scale = min(max(0.95 / zoom, 1), _LARGEST_BADGE_SCALE)  # badges shrink less than their nodes
+    marked = (name for name in names if name in picture.marks.nodes and picture.marks.nodes[name].badges)
+    badges = [(scene.index[name], *placed) for name in marked for placed in place_badges(picture, name, scale)]
+    segments = scene.segments
+    if badges:
+        boxes = [(x, y - BADGE_HEIGHT / 2, x + badge_width(badge), y + BADGE_HEIGHT / 2) for _, badge, x, y in badges]
+        segments = scene.segments_stopping_at(np.array(boxes) * scale, np.array([owner for owner, *_ in badges]))
+    paint_arcs(painter, picture, segments, area, zoom, heads=readable)
     _paint_notes(painter, picture, area, readable)
     if not readable:
         paint_specks(painter, picture, numbers, zoom)
     else:
-        names, selected = [scene.names[number] for number in numbers], set(picture.selection.nodes)
+        selected = set(picture.selection.nodes)
         for name in names:
             paint_node(painter, picture, name, zoom, name in selected)
-        scale = min(max(0.95 / zoom, 1), _LARGEST_BADGE_SCALE)  # badges shrink less than their nodes
         painter.save()
         painter.scale(scale, scale)
-        for name in names:
-            if name in picture.marks.nodes:
-                paint_badges(painter, picture, name, scale)
+        for _, badge, left, middle in badges:
+            paint_badge(painter, badge, left, middle, picture.colors)
         painter.restore()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _paint_ball(painter, picture, zoom)

@@ -18,11 +18,14 @@ _PLAIN = ArcMark()
 _SELECTED = ArcMark("accent")
 
 
-def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, zoom: float, heads: bool) -> None:
+def paint_arcs(
+    painter: QPainter, picture: Picture, segments: np.ndarray, area: QRectF, zoom: float, heads: bool
+) -> None:
+    """`segments` has a line for each arc of the scene."""
     scene, marks = picture.scene, picture.marks
     visible = scene.arcs_in(area)
     if not heads:  # one that is only a pixel or two long is lost between its nodes
-        spans = np.maximum(*np.abs(scene.segments[visible, :2] - scene.segments[visible, 2:]).T)
+        spans = np.maximum(*np.abs(segments[visible, :2] - segments[visible, 2:]).T)
         visible = visible[spans * zoom > 2.5]
     special = {**marks.arcs, **dict.fromkeys(picture.selection.arcs, _SELECTED)}
     looks: dict[ArcMark, list[int] | np.ndarray] = {_PLAIN: visible}
@@ -35,7 +38,7 @@ def paint_arcs(painter: QPainter, picture: Picture, area: QRectF, zoom: float, h
             mark = special.get(arcs[numbers[0]], _PLAIN)
             looks[mark] = [*looks.get(mark, ()), *numbers]
     for mark in sorted(looks, key=lambda mark: (mark.tone is not None, not mark.faded)):
-        paint_segments(painter, scene.segments[looks[mark]], mark, picture.colors, zoom, heads)
+        paint_segments(painter, segments[looks[mark]], mark, picture.colors, zoom, heads)
 
     edges: dict[ArcMark, list[list[int]]] = defaultdict(list)
     for edge in marks.edges:
@@ -58,7 +61,7 @@ def paint_segments(
     hairlines = zoom < FULL_DETAIL_ZOOM and not mark.tone  # much quicker to draw, and as wide as they would be
     color = getattr(colors, mark.tone) if mark.tone else colors.arc
     width = (_TONED if mark.tone else 1.5) if mark.weight is None else round(0.7 + 5.3 * mark.weight, 1)
-    if mark.faded:
+    if mark.faded and not mark.tone:  # a path through irrelevant nodes must still stand out
         color, width = blend(colors.canvas, color, 0.3), min(width, 1.3)
     elif mark.tone:
         width = max(width, round(1.5 / zoom))

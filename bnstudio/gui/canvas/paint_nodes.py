@@ -1,6 +1,7 @@
 """Paints nodes: as boxes with belief bars or as textbook ovals, in less detail the smaller they appear."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -113,10 +114,10 @@ def paint_badge(painter: QPainter, badge: Badge, left: float, middle: float, col
     text.draw_centred(painter, box.center(), (badge.text,), text.BADGE)
 
 
-def paint_badges(painter: QPainter, picture: Picture, name: str, scale: float) -> None:
-    """Badges sit on the node's top and bottom edges, and spread beyond a node too narrow for them.
+def place_badges(picture: Picture, name: str, scale: float) -> Iterator[tuple[Badge, float, float]]:
+    """Each badge, its left end and its middle line, for a painter that enlarges them `scale` times.
 
-    They are painted `scale` times their size, as the painter already is.
+    Badges sit on the node's top and bottom edges, and spread beyond a node too narrow for them.
     """
     box, mark = picture.scene.box(name), picture.marks.nodes[name]
     box = QRectF(box.topLeft() / scale, box.size() / scale)
@@ -132,7 +133,7 @@ def paint_badges(painter: QPainter, picture: Picture, name: str, scale: float) -
             starts = [min(starts[0], centre - clear - left_width + 3), max(starts[1], centre + clear)]
         for side, x in zip(sides, starts, strict=True):
             for badge in side:
-                paint_badge(painter, badge, x, middle, picture.colors)
+                yield badge, x, middle
                 x += badge_width(badge) + 3
 
 
@@ -156,14 +157,14 @@ def _fill(picture: Picture, name: str, mark: NodeMark) -> str:
 
 
 def _paint_oval_text(painter: QPainter, picture: Picture, name: str, box: QRectF, mark: NodeMark) -> None:
-    width = box.width() - 40
+    width = box.width() - 36
     title = picture.scene.net.nodes[name].title
     state = picture.observed_state(name) or mark.chosen_state
-    if state is None:
-        text.draw_centred(painter, box.center(), text.wrapped(title, text.OVAL, width, 2), text.OVAL)
-        return
-    lines = text.wrapped(title, text.OVAL, width, 2 if box.height() > 64 else 1)
-    text.draw_centred(painter, box.center() - QPointF(0, 7), lines, text.OVAL)
-    painter.setPen(pen(picture.colors.green if state == mark.chosen_state else picture.colors.text))
-    below = box.center() + QPointF(0, 2 + 8 * len(lines))
-    text.draw_centred(painter, below, (text.elided(f"= {state}", text.BADGE, max(width - 20, 40)),), text.BADGE)
+    room = width * (1 if state else 1.6)
+    style = text.OVAL if text.width_of(title, text.OVAL) <= room else text.LONG_OVAL
+    lines = text.wrapped(title, style, width, 2)
+    text.draw_centred(painter, box.center() - QPointF(0, 8 if state else 0), lines, style)
+    if state:
+        painter.setPen(pen(picture.colors.green if state == mark.chosen_state else picture.colors.text))
+        below = box.center() + QPointF(0, 4 + 8 * len(lines))
+        text.draw_centred(painter, below, (text.elided(f"= {state}", text.TITLE, max(width - 20, 56)),), text.TITLE)

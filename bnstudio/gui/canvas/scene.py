@@ -59,6 +59,19 @@ class Scene:
         apart = (leave + enter < 1)[:, None]  # between overlapping nodes there is nothing to see
         return np.hstack([start + step * leave[:, None] * apart, end - step * enter[:, None] * apart])
 
+    def segments_stopping_at(self, bounds: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """The arcs' lines, cut short where a box that belongs to their child would hide the arrowhead."""
+        near = np.flatnonzero(np.isin(self.arc_ends[:, 1], owners))
+        among_near, boxes = np.nonzero(self.arc_ends[near, 1, None] == owners)
+        arcs = near[among_near]
+        start, step = self.segments[:, :2], self.segments[:, 2:] - self.segments[:, :2]
+        corners = bounds[boxes].reshape(-1, 2, 2) + np.array([[-1], [1]])
+        crossings = (corners - start[arcs, None]) / np.where(step[arcs], step[arcs], 1e-9)[:, None]
+        enter, leave = crossings.min(axis=1).max(axis=1), crossings.max(axis=1).min(axis=1)
+        hidden, share = (enter > 0) & (enter < leave), np.ones(len(step))
+        np.minimum.at(share, arcs[hidden], enter[hidden])
+        return np.hstack([start, start + step * share[:, None]])
+
     def _share_inside(self, nodes: np.ndarray, step: np.ndarray) -> np.ndarray:
         reach = np.abs(step) / (self.sizes[nodes] / 2 + _ARC_GAP)
         return 1 / np.maximum((np.hypot if self.ovals else np.maximum)(*reach.T), 1e-9)
@@ -140,7 +153,7 @@ class Scene:
 
 def _oval_size(node: Node) -> tuple[float, float]:
     width = text.width_of(node.title, text.OVAL)
-    return (max(round(width) + 44, 76), 60) if width <= 130 else (174, 72)
+    return (max(round(width) + 40, 80), 64) if width <= 140 else (180, 76)
 
 
 def _rect(bounds: np.ndarray) -> QRectF:

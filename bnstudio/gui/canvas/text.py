@@ -9,7 +9,8 @@ Style = tuple[int, bool]  # size and boldness
 TITLE: Style = (12, True)
 BODY: Style = (12, False)
 BADGE: Style = (10, True)
-OVAL: Style = (14, False)
+OVAL: Style = (17, False)
+LONG_OVAL: Style = (14, False)
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 

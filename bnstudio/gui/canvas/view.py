@@ -13,6 +13,7 @@ from bnstudio.editor.marks import Ball
 from bnstudio.editor.selection import Selection
 from bnstudio.gui import theme
 from bnstudio.gui.canvas import text
+from bnstudio.gui.canvas.banners import BeliefsBanner, NoticeBanner
 from bnstudio.gui.canvas.camera import Camera
 from bnstudio.gui.canvas.gestures import Gesture
 from bnstudio.gui.canvas.hits import HANDLE_RADIUS, Hit, node_handles
@@ -48,6 +49,7 @@ class Canvas(QWidget):
         self.camera = Camera(self)
         self.scene = Scene(session.net)
         self.naming = Naming(self)
+        self.banners = NoticeBanner(session), BeliefsBanner(session)
         self.tool: Tool = "select"
         self.snap = False
         self.hover = Hit()
@@ -143,14 +145,22 @@ class Canvas(QWidget):
             else:
                 self._paint_handles(painter, picture)
             painter.resetTransform()
-            legend, widest = picture.marks.legend, self.width() - 20
-            corner = QPointF(10.5, self.height() - 9.5 - legend_size(legend, widest).height())
-            paint_legend(painter, legend, corner, widest, picture.colors)
+            self._paint_legend(painter, picture)
             if self.gesture and self.gesture.hint:
                 self._paint_hint(painter, self.gesture, picture.colors)
             if self.scene.extent.isEmpty():
                 painter.setPen(pen(picture.colors.muted))
-                text.draw_centred(painter, QRectF(self.rect()).center(), _EMPTY_HINT, text.OVAL)
+                text.draw_centred(painter, QRectF(self.rect()).center(), _EMPTY_HINT, text.LONG_OVAL)
+
+    def _paint_legend(self, painter: QPainter, picture: Picture) -> None:
+        """It gives its place to a banner, unless that one is there to stay."""
+        passing, lasting = self.banners
+        if passing.isVisible() or (lasting.notice and lasting.notice.tone == "red"):
+            return
+        legend, widest = picture.marks.legend, self.width() - 20
+        floor = lasting.y() if lasting.isVisible() else self.height()
+        corner = QPointF(10.5, floor - 9.5 - legend_size(legend, widest).height())
+        paint_legend(painter, legend, corner, widest, picture.colors)
 
     def _paint_paper(self, painter: QPainter, colors: theme.Colors) -> None:
         painter.fillRect(self.rect(), QColor(colors.canvas))

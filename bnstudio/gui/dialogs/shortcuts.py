@@ -9,25 +9,23 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from bnstudio.gui import theme
 from bnstudio.gui.canvas.controls import CANVAS_HELP
 from bnstudio.gui.dialogs.ask import Question
-from bnstudio.gui.dialogs.palette import action_keys, action_name
+from bnstudio.gui.dialogs.palette import action_keys
+from bnstudio.gui.panels.table.controls import COMMAND_GROUPS
+from bnstudio.gui.widgets.tools import native_keys
 
 _COLUMN_SHARES = (42, 29, 29)  # per cent
-_TABLE_HELP = (
-    ("Fill down, fill right", "Ctrl+D, Ctrl+R"),
-    ("Fill the selection", "Ctrl+Enter"),
-    ("Normalise, complement, uniform", "Ctrl+T, Ctrl+E, Ctrl+U"),
-    ("Copy with headers", "Ctrl+Shift+C"),
-    ("Mark reviewed", "Ctrl+Shift+R"),
-    ("Next row to mend", "F8"),
-)
 Section = tuple[str, list[tuple[str, str]]]
 
 
 def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
-    sections: dict[str, list[tuple[str, str]]] = {"On the canvas": list(CANVAS_HELP), "In a table": list(_TABLE_HELP)}
+    in_table = [(each.text, native_keys(each.keys)) for group in COMMAND_GROUPS for each in group if each.keys]
+    in_table.append(("Type into all selected cells", native_keys("Ctrl+Enter")))
+    sections = {"On the canvas": list(CANVAS_HELP), "In a table": in_table}
     for action in actions:
         if keys := action_keys(action):
-            sections.setdefault(action.data().partition(" › ")[0], []).append((action_name(action), keys))
+            menu, _, submenu = action.data().partition(" › ")
+            name = action.property("lasting_name")
+            sections.setdefault(menu, []).append((f"{submenu}: {name}" if submenu else name, keys))
     sheet = QTextBrowser()
     sheet.setAccessibleName("Shortcuts")
     sheet.setFrameShape(QTextBrowser.Shape.NoFrame)

@@ -2,17 +2,20 @@
 
 from PySide6.QtCore import QEvent, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from bnstudio.editor.marks import NO_MARKS, Marks
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.basic import boxed, column
+from bnstudio.gui.widgets.basic import column
+from bnstudio.gui.widgets.scrolling import scrolled
 from bnstudio.gui.widgets.task import TaskBar
 from bnstudio.model.network import Network
 
 
 class Panel(QWidget):
     """A subclass builds its widgets, names the signals that it follows with `watch`, and implements `refresh`."""
+
+    asks_about_targets = False
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -21,6 +24,7 @@ class Panel(QWidget):
         self.session = session
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.refresh)
+        session.selection_changed.connect(self.adopt_selection)
 
     @property
     def settled(self) -> bool:
@@ -52,25 +56,23 @@ class Panel(QWidget):
     def adopt_selection(self) -> None:
         """With no target yet, the node that the user picks becomes it."""
         picked = self.session.selection.nodes
-        if self.isVisible() and not self.session.targets and len(picked) == 1:
+        if self.asks_about_targets and self.isVisible() and not self.session.targets and len(picked) == 1:
             self.session.set_targets(picked)
 
     def set_scrolling_layout(self, layout: QLayout) -> None:
-        page = boxed(layout)
-        page.setObjectName("page")
-        area = QScrollArea(widgetResizable=True)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setWidget(page)
-        self.setLayout(column(area))
+        self.setLayout(column(scrolled(layout)))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:  # another theme, or another size of text
             self.invalidate()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self.refresh()  # at once, so that what it held when it was hidden is never painted or clicked
+        if event.spontaneous():
+            return
+        self.refresh()  # at once, so that what it held when it was hidden is never painted or clicked
+        # An observed node was selected for some other reason: there is nothing to ask about it.
+        if not self.session.net.evidence.keys() & self.session.selection.nodes:
+            self.adopt_selection()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if event.spontaneous():  # the window was minimised

@@ -9,6 +9,7 @@ from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.panels.tabs import PanelTabs, Place
 from bnstudio.gui.session import Session
 from bnstudio.gui.settings import settings
+from bnstudio.model.network import Network
 
 _SIDE_WIDTH = 390
 _BOTTOM_HEIGHT = 200
@@ -33,8 +34,11 @@ class PanelLayout(QSplitter):
         self.setSizes([900, _SIDE_WIDTH])
         self.stack.setSizes([500, _BOTTOM_HEIGHT])
         self._restore()
+        self._lent = 0  # the height that the canvas gave up for a tall panel
+        self.stack.splitterMoved.connect(self._keep_height)
         self.tabs["bottom"].currentChanged.connect(self._make_room)
         session.panel_requested.connect(self.show_panel)
+        session.document.changed.connect(self._follow)
 
     def show_panel(self, key: str) -> Panel:
         tabs = next(tabs for tabs in self.tabs.values() if key in tabs.pages)
@@ -53,6 +57,7 @@ class PanelLayout(QSplitter):
         self.setSizes([sum(self.sizes()) - width, width])
 
     def remember(self) -> None:
+        self._lend(0)
         store = settings()
         store.setValue("layout/across", self.saveState())
         store.setValue("layout/down", self.stack.saveState())
@@ -75,9 +80,22 @@ class PanelLayout(QSplitter):
         super().showEvent(event)
         QTimer.singleShot(0, self, self._make_room)  # once it has its size
 
+    def _follow(self, old: Network, new: Network) -> None:
+        """Drawing a first node brings the editors forward, whichever panels were left open."""
+        if not old.nodes and len(new.nodes) == 1 and self.stack.widget(0) is self.focusWidget():
+            for tabs in self.tabs.values():
+                tabs.setCurrentIndex(0)
+
     def _make_room(self) -> None:
-        index = self.tabs["bottom"].currentIndex()
-        total = sum(self.stack.sizes())
-        wanted = min(_TALL_PANELS.get(list(self.tabs["bottom"].pages)[index], 0), total // 2)
-        if self.stack.sizes()[1] < wanted:
-            self.stack.setSizes([total - wanted, wanted])
+        key = list(self.tabs["bottom"].pages)[self.tabs["bottom"].currentIndex()]
+        above, below = self.stack.sizes()
+        self._lend(max(min(_TALL_PANELS.get(key, 0), (above + below) // 2) - (below - self._lent), 0))
+
+    def _lend(self, height: int) -> None:
+        above, below = self.stack.sizes()
+        if below and (more := height - self._lent):  # a hidden panel has no height to change
+            self.stack.setSizes([above - more, below + more])
+            self._lent = height
+
+    def _keep_height(self) -> None:
+        self._lent = 0

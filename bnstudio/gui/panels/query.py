@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QSpinBox
 
 from bnstudio.display import Grid
@@ -14,7 +13,7 @@ from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import boxed, button, column, label, row
 from bnstudio.gui.widgets.choice import Choice
-from bnstudio.gui.widgets.grid_view import GridView
+from bnstudio.gui.widgets.grid_view import SqueezedGridView
 from bnstudio.gui.widgets.node_picker import TargetPicker
 from bnstudio.gui.widgets.segments import Segments
 from bnstudio.gui.widgets.task import TaskBar
@@ -37,6 +36,8 @@ _MOST_RANKS = 100
 
 
 class QueryPanel(Panel):
+    asks_about_targets = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.views = Segments("Posterior", "MAP", "MPE", "Compare")
@@ -51,7 +52,7 @@ class QueryPanel(Panel):
         self.order = Choice("Elimination order", ORDER_TITLES, lambda strategy: session.ask(strategy=strategy))
         self.task = TaskBar(session.analyses)
         self.caption = label()
-        self.table = GridView("Answer")
+        self.table = SqueezedGridView("Answer")
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().sectionClicked.connect(self._mark_column)
         self.table.selectionModel().currentChanged.connect(self._mark_current)
@@ -70,15 +71,10 @@ class QueryPanel(Panel):
         self.watch(session.targets_changed, session.asking_changed, self.joint.toggled, self.count.valueChanged)
         self.views.changed.connect(self._choose_view)
         self.task.outdated.connect(self._clear)
-        session.selection_changed.connect(self.adopt_selection)
 
     @property
     def view(self) -> str:
         return list(_VIEWS)[self.views.index]
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.adopt_selection()
 
     def refresh(self) -> None:
         session, asking = self.session, self.session.asking

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.basic import column, menu_text
+from bnstudio.gui.widgets.basic import column
 
 Place = Literal["side", "bottom"]
 
@@ -65,12 +65,9 @@ class PanelTabs(QTabWidget):
         self.pages = {spec.key: _Page(spec, session) for spec in PANELS if spec.place == place}
         for page in self.pages.values():
             self.addTab(page, page.spec.title)
-        if "table" in self.pages:
-            for signal in (session.selection_changed, session.document.changed, session.checks.changed):
-                signal.connect(self._retitle)
-            self._retitle()
+        if "problems" in self.pages:
+            session.checks.changed.connect(self._count_problems)
+            self._count_problems()
 
-    def _retitle(self) -> None:
-        node = self.session.node
-        self.setTabText(self.indexOf(self.pages["table"]), menu_text(f"Table: {node.title[:30]}") if node else "Table")
+    def _count_problems(self) -> None:
         self.setTabText(self.indexOf(self.pages["problems"]), f"Problems ({self.session.checks.count:,})")

@@ -39,10 +39,13 @@ def tooltip(text: str) -> str:
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def menu_text(text: str) -> str:
     """For menus, tabs and buttons, where & marks a mnemonic and a tab a shortcut."""
-    text = " ".join(text.split())
-    return (text if len(text) <= 60 else text[:59] + "…").replace("&", "&&")
+    return shortened(" ".join(text.split()), 60).replace("&", "&&")
 
 
 def button(text: str, clicked: Callable[[], object], tip: str = "", primary: bool = False) -> QPushButton:

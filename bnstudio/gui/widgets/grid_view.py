@@ -1,14 +1,16 @@
 """Shows a `Grid` of results, which copies to a spreadsheet."""
 
+import math
 import re
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from bnstudio.display import Grid, cell_text
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.tools import add_choice, pop_up
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -17,7 +19,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _QUANTITY = re.compile(r"[\d.,]+(e[+-]\d+)?( bytes| [kMGT]B|%)?")
 _MEASURED_ROWS = 50
-_WIDEST_COLUMN = 320
+_WIDEST_COLUMN, _NARROWEST_SQUEEZED = 320, 84
 
 
 class GridModel(QAbstractTableModel):
@@ -44,8 +46,10 @@ class GridModel(QAbstractTableModel):
         return self.grid.headers[section] if role == _DISPLAY else None
 
     def _alignment(self, row: int, column: int) -> Qt.AlignmentFlag:
-        cell = self.grid.rows[row][column]
-        return _RIGHT if isinstance(cell, int | float) or (column and _QUANTITY.fullmatch(cell or "")) else _LEFT
+        """A column that ends in a number, such as states over their probability, is on the right as a whole."""
+        cell, last = self.grid.rows[row][column], self.grid.rows[min(len(self.grid.rows), _MEASURED_ROWS) - 1][column]
+        numeric = isinstance(cell, int | float) or (column and _QUANTITY.fullmatch(cell or ""))
+        return _RIGHT if numeric or isinstance(last, float) else _LEFT
 
 
 class GridView(QTableView):
@@ -54,7 +58,7 @@ class GridView(QTableView):
     def __init__(self, name: str, model: GridModel | None = None) -> None:
         super().__init__()
         self.grid_model = model or GridModel()
-        self.wanted_width = 0  # of all the columns together
+        self.wanted_widths: list[int] = []  # of each column
         self.grid_model.setParent(self)
         self.setModel(self.grid_model)
         self.setAccessibleName(name)
@@ -69,6 +73,10 @@ class GridView(QTableView):
     def grid(self) -> Grid:
         return self.grid_model.grid
 
+    @property
+    def wanted_width(self) -> int:
+        return sum(self.wanted_widths)
+
     def sizeHint(self) -> QSize:
         """Small, so that a scrolling panel shrinks the table instead of scrolling it out of sight."""
         return QSize(200, 80)
@@ -80,12 +88,12 @@ class GridView(QTableView):
         # Qt's own measuring asks Python for every role of every cell, which takes ten times as long.
         rows = [grid.rows[index] for index in range(min(len(grid.rows), _MEASURED_ROWS))]
         self.ensurePolished()
-        metrics, self.wanted_width = self.fontMetrics(), 0
+        metrics, self.wanted_widths = self.fontMetrics(), []
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         for column, header in enumerate(grid.headers):
             longest = max([header, *(cell_text(row[column]) for row in rows)], key=len)
             self.setColumnWidth(column, width := min(metrics.horizontalAdvance(longest) + 22, _WIDEST_COLUMN))
-            self.wanted_width += width
+            self.wanted_widths.append(width)
 
     def copy(self, everything: bool = True) -> None:
         selection = self.selectionModel().selection()
@@ -107,7 +115,22 @@ class GridView(QTableView):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy table", lambda: self.copy())
-        menu.popup(event.globalPos())
+        pop_up(self.viewport(), lambda menu: add_choice(menu, "Copy table", self.copy), event.pos())
+
+
+class SqueezedGridView(GridView):
+    """For a narrow place: long names are cut, so that the numbers after them stay in view."""
+
+    def set_grid(self, grid: Grid) -> None:
+        super().set_grid(grid)
+        self._squeeze()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._squeeze()
+
+    def _squeeze(self) -> None:
+        spares = [max(width - _NARROWEST_SQUEEZED, 0) for width in self.wanted_widths[:-1]]
+        share = min(max(self.wanted_width - self.viewport().width(), 0) / max(sum(spares), 1), 1)
+        for column, spare in enumerate(spares):
+            self.setColumnWidth(column, self.wanted_widths[column] - math.ceil(share * spare))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.basic import boxed, clear, column, icon_button
+from bnstudio.gui.widgets.basic import boxed, clear, column, icon_button, shortened
 from bnstudio.gui.widgets.flow import FlowLayout
 from bnstudio.model.node import Node
 
@@ -107,7 +107,7 @@ class NodePicker(QWidget):
         self._chip_box.setVisible(bool(names))
 
     def _add_chip(self, text: str, action: str, remaining: tuple[str, ...]) -> None:
-        chip = icon_button("close", action, lambda: self.edited.emit(remaining), text[:32])
+        chip = icon_button("close", action, lambda: self.edited.emit(remaining), shortened(text, 32))
         chip.setObjectName("chip")
         chip.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self._chips.addWidget(chip)

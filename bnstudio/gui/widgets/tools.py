@@ -39,6 +39,11 @@ def pop_up(parent: QWidget, fill: Callable[[QMenu], object], at: QPoint) -> None
     menu.popup(parent.mapToGlobal(at))
 
 
+def native_keys(keys: str) -> str:
+    """As this platform writes them."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def add_choice(
     menu: QMenu,
     text: str,
@@ -48,8 +53,7 @@ def add_choice(
     keys: str = "",
 ) -> None:
     """`keys` are only shown."""
-    shown = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-    action = menu.addAction(menu_text(text) + (f"\t{shown}" if keys else ""))
+    action = menu.addAction(menu_text(text) + (f"\t{native_keys(keys)}" if keys else ""))
     action.triggered.connect(lambda: chosen())
     action.setEnabled(bool(enabled))
     if checked is not None:

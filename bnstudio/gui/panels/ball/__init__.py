@@ -1,7 +1,5 @@
 """The Bayes-Ball panel: the three sets with their reasons, the ball step by step, and a check of independence."""
 
-from PySide6.QtGui import QShowEvent
-
 from bnstudio.analysis.relevance import Relevance, bayes_ball
 from bnstudio.display import counted, listed
 from bnstudio.editor.ball_marks import shaded_marks
@@ -45,22 +43,17 @@ class BallPanel(Panel):
         self.watch(self.sets.changed, self.watch_view.changed, self.independence.changed)
         for signal in (self.views.changed, self.watch_view.changed, self.independence.changed):
             signal.connect(self.raise_marks)
-        session.selection_changed.connect(self.adopt_selection)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.adopt_selection()
 
     def refresh(self) -> None:
         session, view = self.session, (self.sets, self.watch_view, self.independence)[self.views.index]
         observed = {**session.net.evidence, **dict.fromkeys(set(session.assumed) - session.net.evidence.keys())}
-        asks_about_targets = view is not self.independence
+        self.asks_about_targets = view is not self.independence  # which has sets of its own
         self.assumed.show_names(session.assumed)
-        self.header.setVisible(asks_about_targets)
-        self.hint.setVisible(asks_about_targets and not session.targets)
+        self.header.setVisible(self.asks_about_targets)
+        self.hint.setVisible(self.asks_about_targets and not session.targets)
         for each in (self.sets, self.watch_view, self.independence):
             each.setVisible(each is view and self.hint.isHidden())
-        if not asks_about_targets:
+        if not self.asks_about_targets:
             self.show_marks(self.independence.show_answer())
             return
         targets = listed((session.net.nodes[name].title for name in session.targets), 3) or "?"
@@ -77,7 +70,3 @@ class BallPanel(Panel):
         if self.result is None or self.result.net.nodes is not net.nodes or self._asked != (targets, observed):
             self._asked, self.result = (targets, observed), bayes_ball(net, targets, observed)
         return self.result
-
-    def adopt_selection(self) -> None:
-        if self.views.index < 2:  # the independence check has sets of its own
-            super().adopt_selection()

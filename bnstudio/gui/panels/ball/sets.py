@@ -55,6 +55,7 @@ class SetsView(QWidget):
         self.setLayout(column(*sets, rule(), why, rule(), row(extract, None), spacing=12))
         self._result: Relevance | None = None
         self._marks = Marks()
+        self._subject = "", False  # the node that was last explained, and whether it had a finding
 
     def show_result(self, result: Relevance) -> Marks:
         if result is not self._result:
@@ -70,8 +71,8 @@ class SetsView(QWidget):
         reasons = {reason.topic: reason for reason in result.why(node.name).reasons}
         self.topic.group.button(2).setEnabled("finding" in reasons)
         # That an observed node is irrelevant goes without saying: its finding is what the user wonders about.
-        if self.topic.property("node") != node.name or _TOPICS[self.topic.index] not in reasons:
-            self.topic.setProperty("node", node.name)
+        if (subject := (node.name, "finding" in reasons)) != self._subject:
+            self._subject = subject
             self.topic.set_index(2 if "finding" in reasons else 0)
         reason = next(reason for topic, reason in reasons.items() if topic == _TOPICS[self.topic.index])
         self.why.setText(reason.question)

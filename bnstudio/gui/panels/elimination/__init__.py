@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
 
 from bnstudio.editor.asking import ORDER_TITLES, Asking
@@ -34,6 +34,8 @@ _NO_TARGET = "Click a node's title on the canvas to make it the target, or ask f
 
 
 class EliminationPanel(Panel):
+    asks_about_targets = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.views = Segments("Steps", "Orders")
@@ -71,11 +73,6 @@ class EliminationPanel(Panel):
         self.task.outdated.connect(self._clear)
         self.steps.marked.connect(self.show_marks)
         self.steps.stepper.stepped.connect(self.raise_marks)
-        session.selection_changed.connect(self.adopt_selection)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.adopt_selection()
 
     def refresh(self) -> None:
         session, asking = self.session, self.session.asking

@@ -4,13 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from bnstudio.display import Grid
 from bnstudio.editor.marks import NO_MARKS
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.basic import boxed, column, label, row
+from bnstudio.gui.widgets.basic import column, label, row
 from bnstudio.gui.widgets.grid_view import GridView
+from bnstudio.gui.widgets.scrolling import scrolled
 from bnstudio.gui.widgets.stepper import Stepper
 from bnstudio.gui.widgets.task import TaskBar
 
@@ -40,7 +41,7 @@ class _CaptionedTable(QWidget):
         self.caption.ensurePolished()
         self.caption.setFixedHeight(self.caption.fontMetrics().height() + 5)  # with or without a subscript
         self.view.set_grid(grid)
-        self.setFixedWidth(min(max(self.view.wanted_width + 16, self.caption.sizeHint().width()), _WIDEST_TABLE))
+        self.setFixedWidth(min(max(self.view.wanted_width + 20, self.caption.sizeHint().width()), _WIDEST_TABLE))
 
 
 class StepsView(QWidget):
@@ -56,11 +57,7 @@ class StepsView(QWidget):
         self.formula.setAccessibleName("Formula")
         self.tables: list[_CaptionedTable] = []
         self._shelf = row(None, spacing=14)
-        shelf = boxed(self._shelf)
-        shelf.setObjectName("page")
-        area = QScrollArea(widgetResizable=True)
-        area.setWidget(shelf)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area = scrolled(self._shelf, sideways=True)
         area.setMinimumHeight(110)
         top = row(self.stepper, self.heading, spacing=14)
         layout = column(top, self.task, self.formula, self.remark, spacing=3)

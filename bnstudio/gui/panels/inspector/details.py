@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit,
 from bnstudio.display import counted, listed
 from bnstudio.gui.panels.editing import edit
 from bnstudio.gui.panels.inspector.section import Section, Subject
-from bnstudio.gui.widgets.basic import button, column, label, row, tooltip
+from bnstudio.gui.widgets.basic import button, column, label, row, shortened, tooltip
 from bnstudio.gui.widgets.field import Field
 from bnstudio.model import edits
 from bnstudio.model.network import Network
@@ -19,7 +19,7 @@ from bnstudio.model.node import Kind
 _KINDS: dict[Kind, tuple[str, str]] = {
     "chance": ("Chance", "A row of probabilities for each combination of the parents' states"),
     "deterministic": ("Deterministic", "One state for each combination of the parents' states, or a formula"),
-    "noisy-max": ("Noisy-MAX", "Causes that act independently, with a few numbers each. With two states: noisy-OR"),
+    "noisy-max": ("Noisy-MAX", "Causes that act independently, with a few numbers each"),
 }
 
 
@@ -59,7 +59,7 @@ class Several(Section):
 
     def refresh(self, anew: bool) -> None:
         self.title.setText(f"{counted(len(self.subject.names), 'node')} selected")
-        self.titles.setText(listed((node.title[:30] for node in self.subject.nodes), 8))
+        self.titles.setText(listed((shortened(node.title, 30) for node in self.subject.nodes), 8))
 
 
 class Kinds(Section):
@@ -75,6 +75,8 @@ class Kinds(Section):
         kinds = {node.kind for node in self.subject.nodes}
         for kind, each in self.buttons.items():
             each.setChecked(kinds == {kind})
+        binary = all(len(node.states) == 2 for node in self.subject.nodes)
+        self.buttons["noisy-max"].setText("Noisy-OR" if binary else "Noisy-MAX")
 
     def _set(self, kind: Kind) -> None:
         edit(self.session, "Change kind", _with_kind, self.subject.names, kind)

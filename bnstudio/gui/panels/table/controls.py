@@ -31,7 +31,7 @@ MOST_STATES_OFFERED = 200
 @dataclass(frozen=True)
 class Command:
     text: str
-    run: Callable[[], object]
+    run: Callable[["Controls"], object]
     keys: str
     applies: Callable[[Sheet], object]
 
@@ -44,7 +44,16 @@ def has_numbers(sheet: Sheet) -> bool:
     return sheet.outcomes is None and not sheet.read_only
 
 
+def _has_outcomes(sheet: Sheet) -> bool:
+    return sheet.outcomes is not None
+
+
+def _has_problems(sheet: Sheet) -> bool:
+    return bool(len(sheet.node.bad_rows) or len(sheet.flagged))
+
+
 class Controls(QObject):
+    formula_wanted = Signal()
     acting = Signal()  # the sheet must be brought up to date first
     row_wanted = Signal(int)  # even if a filter hides it
 
@@ -53,30 +62,7 @@ class Controls(QObject):
         self.view = view
         self.entry = CellEntry(session, view)
         self.entry.left.connect(self._move)
-        self.commands = do = Commands(session, view)
-        self._groups = (
-            (
-                Command("Copy", do.copy, "Ctrl+C", lambda sheet: True),
-                Command("Copy with headers", partial(do.copy, True), "Ctrl+Shift+C", lambda sheet: True),
-                Command("Paste", do.paste, "Ctrl+V", _editable),
-            ),
-            (
-                Command("Fill down", partial(do.fill, True), "Ctrl+D", _editable),
-                Command("Fill right", partial(do.fill, False), "Ctrl+R", _editable),
-                Command("Set to 0", do.zero, "Del", has_numbers),
-                Command("Next state", do.next_outcome, "Space", lambda sheet: sheet.outcomes is not None),
-            ),
-            (
-                Command("Normalise", do.normalise, "Ctrl+T", has_numbers),
-                Command("Complement", do.complement, "Ctrl+E", has_numbers),
-                Command("Uniform", do.uniform, "Ctrl+U", has_numbers),
-            ),
-            (
-                Command("Mark reviewed", do.mark_reviewed, "Ctrl+Shift+R", lambda sheet: len(sheet.flagged)),
-                Command("Next row to mend or review", self.next_problem, "F8", _has_problems),
-                Command("Next row that the findings allow", self._next_in_force, "", lambda s: len(s.in_force)),
-            ),
-        )
+        self.commands = Commands(session, view)
         self._run_start: tuple[int, tuple[int, int]] | None = None  # where a run of Tabs began, and where it is now
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
@@ -90,10 +76,10 @@ class Controls(QObject):
             command()
 
     def fill_menu(self, menu: QMenu) -> None:
-        for group in self._groups:
+        for group in COMMAND_GROUPS:
             for command in group:
                 if command.applies(self.view.sheet):
-                    add_choice(menu, command.text, partial(self.run, command.run), keys=command.keys)
+                    add_choice(menu, command.text, partial(self.run, partial(command.run, self)), keys=command.keys)
             menu.addSeparator()
 
     def next_of(self, rows: np.ndarray) -> None:
@@ -105,7 +91,7 @@ class Controls(QObject):
         sheet = self.view.sheet
         self.next_of(sheet.node.bad_rows if len(sheet.node.bad_rows) else sheet.flagged)
 
-    def _next_in_force(self) -> None:
+    def next_in_force(self) -> None:
         self.next_of(self.view.sheet.in_force)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -125,9 +111,10 @@ class Controls(QObject):
     def _response(self, event: QKeyEvent) -> Callable[[], object] | None:
         sheet, key, held = self.view.sheet, event.key(), event.modifiers() & ~_Held.KeypadModifier
         pressed = QKeySequence(key | held.value)
-        for command in (command for group in self._groups for command in group):
-            if command.keys and pressed == QKeySequence(command.keys) and command.applies(sheet):
-                return command.run
+        for command in (command for group in COMMAND_GROUPS for command in group):
+            typed = command.keys == event.text()  # whichever modifiers the keyboard needs for it
+            if command.keys and (typed or pressed == QKeySequence(command.keys)) and command.applies(sheet):
+                return partial(command.run, self)
         if key in _TABS and not held & _Held.ControlModifier:
             return partial(self._move, event, True)
         if key in _ENTERS:
@@ -195,5 +182,27 @@ class Controls(QObject):
             view.window().focusNextPrevChild(step > 0)
 
 
-def _has_problems(sheet: Sheet) -> bool:
-    return bool(len(sheet.node.bad_rows) or len(sheet.flagged))
+COMMAND_GROUPS = (
+    (
+        Command("Copy", lambda c: c.commands.copy(), "Ctrl+C", lambda sheet: True),
+        Command("Copy with headers", lambda c: c.commands.copy(True), "Ctrl+Shift+C", lambda sheet: True),
+        Command("Paste", lambda c: c.commands.paste(), "Ctrl+V", _editable),
+    ),
+    (
+        Command("Fill down", lambda c: c.commands.fill(True), "Ctrl+D", _editable),
+        Command("Fill right", lambda c: c.commands.fill(False), "Ctrl+R", _editable),
+        Command("Set to 0", lambda c: c.commands.zero(), "Del", has_numbers),
+        Command("Next state", lambda c: c.commands.next_outcome(), "Space", _has_outcomes),
+        Command("Write a formula", lambda c: c.formula_wanted.emit(), "=", _has_outcomes),
+    ),
+    (
+        Command("Normalise", lambda c: c.commands.normalise(), "Ctrl+T", has_numbers),
+        Command("Complement", lambda c: c.commands.complement(), "Ctrl+E", has_numbers),
+        Command("Uniform", lambda c: c.commands.uniform(), "Ctrl+U", has_numbers),
+    ),
+    (
+        Command("Mark reviewed", lambda c: c.commands.mark_reviewed(), "Ctrl+Shift+R", lambda s: len(s.flagged)),
+        Command("Next row to mend or review", lambda c: c.next_problem(), "F8", _has_problems),
+        Command("Next row that the findings allow", lambda c: c.next_in_force(), "", lambda s: len(s.in_force)),
+    ),
+)

@@ -59,6 +59,10 @@ class FormulaBar(QWidget):
         for each in self.ready:
             each.setEnabled(bool(node and node.parents))
 
+    def begin(self) -> None:
+        self.box.setFocus()
+        self.box.selectAll()
+
     def _store(self, text: str, step: object) -> bool:
         assert self.name is not None
         before = self.session.net

@@ -39,6 +39,7 @@ class TablePanel(Panel):
 
         self.controls.acting.connect(self._catch_up)
         self.controls.row_wanted.connect(lambda row: self._go_to(row, self.view.place[1]))
+        self.controls.formula_wanted.connect(self.tools.formula.begin)
         self.controls.entry.faulted.connect(self._show_fault)
         self.tools.formula.faulted.connect(self._show_fault)
         self.view.corner.band_clicked.connect(self._offer_filter)

@@ -11,6 +11,7 @@ from bnstudio.gui.panels.table.model import SheetModel
 from bnstudio.gui.widgets.grid_view import Index
 
 _SHARE_FOR_LABELS = 0.68  # the most of the view that the parents' states may take
+_NARROWEST_HEADING = 150
 _WIDEST_COLUMN = 230
 _WIDEST_NUMBER = "0.000123457"
 
@@ -105,7 +106,9 @@ class SheetView(QTableView):
         if transposed:
             width = max([width, *(text_width(metrics, texts) + GUTTER for _, texts in sheet.bands)])
         else:
-            width = max(width, text_width(metrics, headings))
+            # A long heading gives way before it pushes the numbers out of view.
+            share = self.width() // 2 // sheet.value_count
+            width = max(width, min(text_width(metrics, headings), max(share, _NARROWEST_HEADING)))
         width = min(width, _WIDEST_COLUMN)
         spare = self.width() - width * sheet.value_count - sum_width - self.verticalScrollBar().sizeHint().width()
         bands = self.across.bands = self.down.bands = self.corner.bands = Bands.fitted(sheet, metrics, room, spare)
