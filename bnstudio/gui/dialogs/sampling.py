@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from bnstudio.display import counted
 from bnstudio.gui.data_work import deferred
@@ -14,7 +14,7 @@ from bnstudio.gui.dialogs.choose_table import choose_table_name
 from bnstudio.gui.dialogs.waiting import run_with_progress
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import boxed
-from bnstudio.gui.widgets.named import named
+from bnstudio.gui.widgets.named import form, named
 
 
 class SamplingDialog(Question):
@@ -28,13 +28,9 @@ class SamplingDialog(Question):
             f"Given the {counted(findings, 'finding')} on the canvas" if findings else "Given the findings"
         )
         self.given.setEnabled(bool(findings))
-        form = QFormLayout()
-        form.setContentsMargins(0, 0, 0, 0)
-        for control in (self.rows, self.blanks, self.seed):
-            form.addRow(control.accessibleName(), control)
-        form.addRow("", self.given)
+        fields = boxed(form(self.rows, self.blanks, self.seed, self.given))
         about = "Independent cases. The same seed gives the same rows."
-        super().__init__(parent.window(), "Draw samples", about, ("Save as…", self._choose_file), details=boxed(form))
+        super().__init__(parent.window(), "Draw samples", about, ("Save as…", self._choose_file), details=fields)
         self.setMinimumWidth(460)
         self.adjustSize()
         self.owner, self.session, self.open_data = parent.window(), session, open_data

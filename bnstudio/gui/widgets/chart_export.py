@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -13,8 +13,6 @@ from PySide6.QtGui import (
     QFontMetrics,
     QGuiApplication,
     QImage,
-    QKeyEvent,
-    QKeySequence,
     QPaintDevice,
     QPainter,
     QPaintEvent,
@@ -30,6 +28,7 @@ from bnstudio.gui.pictures import png_bytes
 from bnstudio.gui.session import Session
 from bnstudio.gui.svg import draw_svg
 from bnstudio.gui.theme import Colors
+from bnstudio.gui.widgets.copy_key import CopyKey
 from bnstudio.gui.widgets.tools import add_choice, menu_tool, pop_up
 
 _MARGIN = 20
@@ -44,6 +43,7 @@ class Chart(QWidget):
         self.caption = name
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        CopyKey(self, self.copy_table)
 
     def paint(self, painter: QPainter, area: QRectF, colors: Colors) -> None:
         """Draw the chart in `area`, for the screen or an image. Focus and hover belong in `paintEvent`."""
@@ -93,19 +93,6 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint(painter, QRectF(self.rect()), theme.colors())
-
-    def event(self, event: QEvent) -> bool:
-        overriding = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if overriding and event.matches(QKeySequence.StandardKey.Copy):  # type: ignore[attr-defined]
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy):
-            self.copy_table()
-        else:
-            super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pop_up(self, self.fill_menu, event.pos())

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 _Control = TypeVar("_Control", bound=QWidget)
 
@@ -10,6 +10,15 @@ _Control = TypeVar("_Control", bound=QWidget)
 def named(name: str, control: _Control) -> _Control:
     control.setAccessibleName(name)
     return control
+
+
+def form(*controls: QWidget) -> QFormLayout:
+    """Each control beside its accessible name."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    for control in controls:
+        layout.addRow(control.accessibleName(), control)
+    return layout
 
 
 def narrow_combo(name: str) -> QComboBox:

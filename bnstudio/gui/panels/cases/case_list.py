@@ -9,6 +9,7 @@ from bnstudio.gui import theme
 from bnstudio.gui.case_commands import enter_case
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.keep_color import KeepColor
 from bnstudio.gui.widgets.tools import add_choice, pop_up
 from bnstudio.model import edits
 from bnstudio.model.cases import Case
@@ -23,6 +24,7 @@ class CaseList(QListWidget):
         super().__init__()
         self.setAccessibleName("Cases")
         self.setIconSize(QSize(16, 16))
+        self.setItemDelegate(KeepColor(self))
         self.session = session
         self.setStyleSheet("QListView { border: none } QListView::item { padding: 3px 4px }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -13,6 +13,7 @@ from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import column, label, row, tooltip
 from bnstudio.gui.widgets.field import Field
 from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
+from bnstudio.gui.widgets.keep_color import KeepColor
 from bnstudio.gui.widgets.tools import tool
 from bnstudio.model import edits
 from bnstudio.model.cases import Case
@@ -50,6 +51,8 @@ class CaseDetails(QWidget):
         self.table = GridView("Expectations", _Model())
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setShowGrid(False)
+        self.table.setItemDelegate(KeepColor(self))
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # the bound is at the end
         self.table.horizontalHeader().hide()
         self.table.activated.connect(self._change)
         self.hint = label(role="hint")

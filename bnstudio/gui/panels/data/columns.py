@@ -15,6 +15,7 @@ from bnstudio.gui.panels.data.page import Line, Page
 from bnstudio.gui.panels.data.source import DataSource
 from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
+from bnstudio.gui.widgets.keep_color import KeepColor
 from bnstudio.gui.widgets.named import narrow_combo
 from bnstudio.gui.widgets.tools import text_tool
 
@@ -51,6 +52,7 @@ class ColumnsPage(Page):
         )
         for line, table in ((left, self.columns), (right, self.values)):
             line.setStretch(1, 1)
+            table.setItemDelegate(KeepColor(self))
             table.horizontalHeader().setStretchLastSection(True)
         halves = row(column(self.columns, left, spacing=6), column(self.values, right, spacing=6), spacing=12)
         halves.setStretch(0, 6)

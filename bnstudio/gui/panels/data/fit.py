@@ -127,7 +127,9 @@ class FitPage(JobPage):
             header = self.entries.horizontalHeader()
             header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
             self.entries.set_grid(self.result.details.get(self.result.names[at], kept))
-            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)  # long names must not push the numbers out
+            # Long names must not push the numbers out of sight.
+            header.resizeSection(1, min(header.sectionSize(1), self.width() // 7))
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
     def _reveal(self) -> None:
         if self.result:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from bnstudio.gui.widgets.basic import boxed, button, column, label, row, tooltip
 from bnstudio.gui.widgets.choice import Choice
-from bnstudio.gui.widgets.named import named
+from bnstudio.gui.widgets.named import form, named
 
 PRIORS = {"none": "Plain counts", "uniform": "Uniform prior", "current": "Present tables as prior"}
 _TOLERANCES = {1e-4: "Rough (1e-4)", 1e-5: "Quick (1e-5)", 1e-7: "Fine (1e-7)", 1e-10: "Finest (1e-10)"}
@@ -37,9 +37,7 @@ class FitOptions(QWidget):
         self.seed = named("Seed", QSpinBox(maximum=2**31 - 1))
         tolerance = Choice("Precision", _TOLERANCES, self._choose_tolerance)
         tolerance.show_value(self.tolerance)
-        form = QFormLayout()
-        for control in (self.iterations, tolerance, self.starts, self.seed):
-            form.addRow(control.accessibleName(), control)
+        fields = form(self.iterations, tolerance, self.starts, self.seed)
         self.dialog = QDialog(self)
         self.dialog.setWindowTitle("EM settings")
         self.dialog.setMinimumWidth(380)
@@ -51,7 +49,7 @@ class FitOptions(QWidget):
             "for each row than the precision. Random starts matter only for hidden nodes. "
             "The seed also draws the folds."
         )
-        self.dialog.setLayout(column(form, label(about, "hint"), buttons, spacing=12, margin=18))
+        self.dialog.setLayout(column(fields, label(about, "hint"), buttons, spacing=12, margin=18))
         for spin in (self.worth, self.iterations, self.starts, self.seed):
             spin.valueChanged.connect(self.changed)
 

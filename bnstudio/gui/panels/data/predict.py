@@ -16,7 +16,6 @@ from bnstudio.gui.panels.data.row_table import RowTable
 from bnstudio.gui.panels.data.source import DataSource
 from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.gui.widgets.node_picker import TargetPicker
-from bnstudio.model.network import Network
 
 if TYPE_CHECKING:
     from bnstudio.editor.data_results import PredictionResult
@@ -33,16 +32,14 @@ class PredictPage(JobPage):
         self.only = QCheckBox()
         last = row(self.summary, self.only, button("Save the predictions…", self.save), spacing=10)
         last.setStretch(0, 1)
-        hint = label("Click a row to put it on the canvas. The targets' own columns are not looked at.", "hint")
-        self.set_parts((self.picker, hint), column(self.table, last, spacing=6))
+        self.hint = label("Click a row to put it on the canvas. The targets' own columns are not looked at.", "hint")
+        self.set_parts((self.picker, self.hint), column(self.table, last, spacing=6))
         self.result: PredictionResult | None = None
         self._asked = False
 
         self.only.toggled.connect(self._show_rows)
         self.table.picked.connect(self._enter)
-        source.outdated.connect(self._drop)
-        self.session.targets_changed.connect(self._drop)
-        self.session.document.changed.connect(self._follow)
+        source.question_changed.connect(self._drop)
 
     def refresh(self) -> None:
         matched, net, targets = self.source.matched, self.session.net, self.session.targets
@@ -52,6 +49,7 @@ class PredictPage(JobPage):
         self.message.setText(_INVITATION if net.nodes else self.unsettled())
         self.message.setVisible(not targets)
         self.outcome.setVisible(self.result is not None)
+        self.hint.setVisible(self.result is not None)
 
     def save(self) -> None:
         if self.result is None or self.source.reading is None:
@@ -82,10 +80,6 @@ class PredictPage(JobPage):
     def _enter(self, row: int) -> None:
         if self.result:
             self.put_on_canvas(self.result.prediction.findings(row))
-
-    def _follow(self, old: Network, new: Network) -> None:
-        if old.nodes is not new.nodes:
-            self._drop()
 
     def _drop(self) -> None:
         self.task.cancel()

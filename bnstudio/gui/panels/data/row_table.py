@@ -74,6 +74,7 @@ class RowTable(GridView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setHighlightSections(False)
         self.verticalHeader().show()
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.selectionModel().selectionChanged.connect(self._pick)
         self.clicked.connect(self._pick)  # the selected row again, after its findings were changed
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class DataSource(QObject):
     outdated = Signal()  # what was worked out from `matched` no longer holds
     replaced = Signal()  # the same, but not by an edit of the model, so no undo can bring it back
+    question_changed = Signal()  # the data, a node or the targets, and so every prediction
     changed = Signal()
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -29,6 +30,8 @@ class DataSource(QObject):
         self.fresh = False
         self._nets: list[Network] = []  # the one that the choices were made for, and the edits since
         session.document.changed.connect(self._follow)
+        self.outdated.connect(self.question_changed)
+        session.targets_changed.connect(self.question_changed)
 
     def take(self, reading: Reading | None, table: "DataTable | None") -> None:
         """The choices stay, since the next file is often laid out like the last."""
@@ -54,6 +57,8 @@ class DataSource(QObject):
         elif not same_vocabulary(old, new):
             self._nets += [old, new]
             self._match()
+        elif old.nodes is not new.nodes:
+            self.question_changed.emit()
 
     def _match(self) -> None:
         self.fresh = False

@@ -21,7 +21,6 @@ from bnstudio.gui.widgets.choice import Choice
 from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
 from bnstudio.gui.widgets.named import named, narrow_combo
 from bnstudio.gui.widgets.tools import menu_tool
-from bnstudio.model.network import Network
 
 if TYPE_CHECKING:
     from bnstudio.editor.data_results import ValidationResult
@@ -78,9 +77,8 @@ class ValidatePage(JobPage):
 
         self.target.activated.connect(self._choose_target)
         self.state.activated.connect(self._show_curves)
-        for signal in (source.outdated, self.session.targets_changed, self.folds.valueChanged, fit_options.changed):
+        for signal in (source.question_changed, self.folds.valueChanged, fit_options.changed):
             signal.connect(self._drop)
-        self.session.document.changed.connect(self._follow)
 
     def refresh(self) -> None:
         nodes, targets = self.session.net.nodes, self.session.targets
@@ -158,10 +156,6 @@ class ValidatePage(JobPage):
     def _choose_method(self, method: str) -> None:
         if method != self.method:
             self.method = method
-            self._drop()
-
-    def _follow(self, old: Network, new: Network) -> None:
-        if old.nodes is not new.nodes:
             self._drop()
 
     def _drop(self) -> None:

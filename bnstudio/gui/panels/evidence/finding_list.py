@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate
 
 from bnstudio.display import Grid
@@ -14,6 +14,7 @@ from bnstudio.gui import theme
 from bnstudio.gui.dialogs.finding import FindingDialog, kind_of
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.copy_key import CopyKey
 from bnstudio.gui.widgets.grid_view import Index
 from bnstudio.gui.widgets.tools import add_choice, pop_up
 from bnstudio.model import edits
@@ -94,6 +95,7 @@ class FindingList(QListView):
         self.setItemDelegate(_Delegate(self))
         self.setStyleSheet("QListView { border: none }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        CopyKey(self, self.copy)
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -145,19 +147,11 @@ class FindingList(QListView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
-    def event(self, event: Any) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and event.matches(QKeySequence.StandardKey.Copy):
-            event.accept()
-            return True
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key
         commands: dict[int, Any] = {key.Key_Space: self._switch, key.Key_Delete: self._retract}
         commands |= {key.Key_Backspace: self._retract, key.Key_Return: self._change, key.Key_Enter: self._change}
-        if event.matches(QKeySequence.StandardKey.Copy):
-            self.copy()
-        elif event.key() in commands and self.currentIndex().isValid():
+        if event.key() in commands and self.currentIndex().isValid():
             commands[event.key()](self.lines[self.currentIndex().row()])
         else:
             super().keyPressEvent(event)

@@ -15,13 +15,14 @@ from bnstudio.gui.panels.insight.numbers import NumbersView
 from bnstudio.gui.panels.insight.observations import ObservationsView
 from bnstudio.gui.panels.insight.view import ChartView
 from bnstudio.gui.session import Session
-from bnstudio.gui.widgets.basic import boxed, button, column, label, row
+from bnstudio.gui.widgets.basic import boxed, button, column, label, row, shortened, tooltip
 from bnstudio.gui.widgets.node_picker import NodeSearch
 from bnstudio.gui.widgets.segments import Segments
 from bnstudio.gui.widgets.task import TaskBar
 from bnstudio.model.node import Node
 from bnstudio.model.states import off_state
 
+_LONGEST_TITLE = 28  # characters; more would leave the chart no room
 _NO_TARGET = (
     "Choose a target here, or click a node's title on the canvas. You then see which findings drove its belief, what "
     "is best to observe next, and which numbers in the tables it depends on."
@@ -91,7 +92,8 @@ class InsightPanel(Panel):
             self._show_view(None)
             return
         state = self._state_of(target)
-        self.title.setText(target.title)
+        self.title.setText(shortened(target.title, _LONGEST_TITLE))
+        self.title.setToolTip(tooltip(target.title))
         if tuple(map(self.state.itemText, range(self.state.count()))) != target.states:
             self.state.clear()
             self.state.addItems(list(target.states))
