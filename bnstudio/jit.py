@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from bnstudio import progress
@@ -27,6 +28,8 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "fastmath": {"reassoc", "contract"},  # sums may go into vector lanes, while infinities keep their meaning
 }
+# For a constant in a kernel, which would otherwise get a type, and so a compilation, of its own.
+int64 = cast(Callable[[int], int], np.int64)
 _kernels: list[object] = []
 _numba: Any = numba  # its type hints lack some settings and options
 

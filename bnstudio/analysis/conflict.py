@@ -5,14 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-import numpy as np
-
 from bnstudio import progress
 from bnstudio.analysis.engines import Model, engine_of, network_of, split_interventions
 from bnstudio.analysis.relevance import free_root
 from bnstudio.display import Grid, Tabular, from_log, listed
 from bnstudio.errors import ImpossibleEvidence
-from bnstudio.model.distributions import NoisyMax
 from bnstudio.model.evidence import resolve
 from bnstudio.model.findings import Do, Evidence, Findings, describe
 from bnstudio.model.network import Network
@@ -131,7 +128,7 @@ def _suspects(net: Network, clashing: list[str], interventions: Findings) -> lis
 
 
 def _has_zeros(node: Node) -> bool:
-    return not np.all(node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows)
+    return not node.parameters.all()
 
 
 def _impossible_by(net: Network, kept: Sequence[str], findings: Findings, interventions: Findings) -> bool:

@@ -105,7 +105,7 @@ def _retracted_together(engine: "Engine", ball: Relevance, belief: np.ndarray) -
     ratios = []
     for done, state in enumerate(net.nodes[target].states):
         progress.report("Retracting findings", done / len(belief))
-        gradient = engine.gradient({**findings, target: state})
+        gradient = engine.gradient({**findings, target: state}, lowest)
         ratios.append([gradient[name][:, columns[name]].sum() for name in lowest])
     joint = np.transpose(ratios) * belief
     return dict(zip(lowest, joint / joint.sum(axis=1, keepdims=True), strict=True))

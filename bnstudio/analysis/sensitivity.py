@@ -5,9 +5,9 @@ is then a ratio of two linear functions of the entry (Coupé and van der Gaag, "
 Bayesian Belief Networks", 2002), so the same gradients give its exact value over any range.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +58,7 @@ class Sensitivity(Tabular):
 
     def derivatives(self, node: str) -> np.ndarray:
         """d P(target = state | findings) / d entry, in the shape of the node's rows or noisy-MAX parameters."""
-        shape = _numbers(self.net.node(node)).shape
+        shape = self.net.node(node).parameters.shape
         return self.flat[self.spans[node]].reshape(shape) if node in self.spans else np.zeros(shape)
 
     def describe(self, entry: Entry) -> str:
@@ -96,117 +96,85 @@ def sensitivity(
     findings = net.checked_findings(evidence)
     ball = bayes_ball(net, [target], findings)
     engine = engine_of(model)
-    belief = engine.beliefs(findings, [target]).array(target)
-    index = int(belief.argmax()) if index is None else index
-    probability = float(belief[index])
-    nodes = [net.nodes[name] for name in ball.in_order(ball.requisite_nodes) if len(net.nodes[name].states) > 1]
+    belief = engine.beliefs(findings, [target]).array(target).tolist()
+    index = belief.index(max(belief)) if index is None else index
+    probability = belief[index]
+    nodes = [node for name, node in net.nodes.items() if name in ball.requisite_nodes and len(node.states) > 1]
     if target in ball.observed or not nodes:
         return Sensitivity(net, target, states[index], probability, (), {}, np.empty(0), {})
 
     # The state or its complement: the rarer one keeps the precision, but an impossible one has no logarithm.
-    chosen = np.arange(len(states)) == index
-    complement = float(belief[~chosen].sum())
+    complement = sum(belief[:index]) + sum(belief[index + 1 :])
     use_state = not complement or 0 < probability <= complement
-    side, signed = (chosen, probability) if use_state else (~chosen, -complement)
-    gradients = []
-    for done, given in enumerate([findings, {**findings, target: _restricted(findings.get(target), states, side)}]):
-        progress.report("Differentiating", done / 2)
-        gradient = engine.gradient(given)
-        gradients.append(np.concatenate([gradient[node.name] for node in nodes], axis=None))
+    side = [(at == index) == use_state for at in range(len(states))]
+    names = [node.name for node in nodes]
+    progress.report("Differentiating", 0)
+    spans, of_evidence = engine.flat_gradient(findings, names)
+    progress.report("Differentiating", 0.5)
+    _, of_side = engine.flat_gradient({**findings, target: _restricted(findings.get(target), states, side)}, names)
 
-    layout = _Layout(nodes)
-    own = np.array(gradients)
-    rest = layout.mean_of_rest(own)
-    log_evidence_slope, log_side_slope = own - rest
-    difference = log_side_slope - log_evidence_slope
-    derivatives = np.where(np.abs(difference) > _ROUNDING * (own + rest).sum(axis=0), signed * difference, 0.0)
+    from bnstudio.analysis.covariation import covary  # only now, since it loads numba
 
-    ends = np.clip(layout.values + np.array([[-spread], [spread]]), 0, 1)
-    steps = ends - layout.values
-    # Where a step makes the findings impossible, the derivative is 0 and the belief stays as it is.
-    changes = derivatives * steps / np.maximum(1 + log_evidence_slope * steps, _ROUNDING)
-    swings = np.abs(changes[1] - changes[0])
+    values = np.concatenate([node.parameters for node in nodes], axis=None)
+    starts = [*[span.start for span in spans.values()], len(values)]
+    bounds, widths = np.array(starts), np.array([len(node.states) for node in nodes])
+    derivatives, _, swings = out = np.zeros((3, len(values)))
+    signed = probability if use_state else -complement
+    covary(values, bounds, widths, of_evidence, of_side, signed, float(spread), _ROUNDING, out)
+    largest = dict(zip(names, np.maximum.reduceat(swings, bounds[:-1]).tolist(), strict=True))
 
-    cells, unreviewed = layout.top_cells(swings, top)
-    beliefs = np.minimum(probability + changes[:, cells], 1)
-    beliefs[beliefs < _ROUNDING * probability] = 0
-    numbers = [layout.values[cells], derivatives[cells], *ends[:, cells], *beliefs, unreviewed]
-    entries = tuple(map(Entry, *layout.places(cells), *(column.tolist() for column in numbers)))
-    largest = dict(zip(layout.spans, np.maximum.reduceat(swings, layout.starts[:-1]).tolist(), strict=True))
-    return Sensitivity(net, target, states[index], probability, entries, largest, derivatives, layout.spans)
+    cells = _cells_to_list(nodes, spans, swings, top)
+    entries = []
+    for cell, value, (derivative, slope, _) in zip(
+        cells.tolist(), values[cells].tolist(), out.T[cells].tolist(), strict=True
+    ):
+        table = bisect_right(starts, cell) - 1
+        node = nodes[table]
+        row, column = divmod(cell - starts[table], len(node.states))
+        low, high = max(value - spread, 0.0), min(value + spread, 1.0)
+        at_low = _moved(probability, derivative, slope, low - value)
+        at_high = _moved(probability, derivative, slope, high - value)
+        unreviewed = (flags := node.distribution.flags) is not None and bool(flags[row])
+        entries.append(Entry(node.name, row, column, value, derivative, low, high, at_low, at_high, unreviewed))
+    return Sensitivity(net, target, states[index], probability, tuple(entries), largest, derivatives, spans)
 
 
-def _restricted(finding: object, states: Sequence[str], kept: np.ndarray) -> object:
+def _moved(belief: float, derivative: float, slope: float, step: float) -> float:
+    """The belief after an entry has moved by `step`. `slope` is that of ln P(e)."""
+    moved = belief + derivative * step / max(1 + slope * step, _ROUNDING)
+    return 0.0 if moved < _ROUNDING * belief else min(moved, 1.0)
+
+
+def _restricted(finding: object, states: Sequence[str], kept: Sequence[bool]) -> object:
     """The target's own finding, if it has one, with all but the kept states ruled out."""
     if isinstance(finding, Mapping):
-        return {state: finding[state] * bool(keep) for state, keep in zip(states, kept, strict=True)}
+        return {state: finding[state] * keep for state, keep in zip(states, kept, strict=True)}
     allowed = finding if isinstance(finding, frozenset) else states
     return {state for state, keep in zip(states, kept, strict=True) if keep and state in allowed}
 
 
-def _numbers(node: Node) -> np.ndarray:
-    return node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows
+def _cells_to_list(nodes: Sequence[Node], spans: Mapping[str, slice], swings: np.ndarray, count: int) -> np.ndarray:
+    """The unreviewed entries that matter, and then the others. Writes over `swings`."""
+    flagged = []
+    for node, span in zip(nodes, spans.values(), strict=True):
+        flags = node.distribution.flags
+        if len(node.states) == 2:
+            swings[span.start + 1 : span.stop : 2] = 0  # mirrors the first entry of its row
+        if flags is not None:
+            flagged.append(span.start + np.flatnonzero(flags.repeat(len(node.states))))
+        if isinstance(node.distribution, Function):
+            swings[span] *= flags is not None and flags.repeat(len(node.states)) > 0
+    if not flagged:
+        return _largest(swings, swings.nonzero()[0], count)
+    unreviewed = np.concatenate(flagged)
+    urgent = unreviewed[(swings[unreviewed] >= _MATTERS * swings.max()) & (swings[unreviewed] > 0)]
+    first = _largest(swings, urgent, count)
+    swings[urgent] = 0
+    return np.concatenate([first, _largest(swings, swings.nonzero()[0], count - len(first))])
 
 
-class _Layout:
-    """The entries of many tables in one flat array, so that the work per table is a copy and no more."""
-
-    def __init__(self, nodes: Sequence[Node]) -> None:
-        tables = [_numbers(node) for node in nodes]
-        self.nodes = nodes
-        self.values = np.concatenate(tables, axis=None)
-        self.starts = list(accumulate((table.size for table in tables), initial=0))
-        self.spans = dict(zip((node.name for node in nodes), map(slice, self.starts, self.starts[1:]), strict=True))
-        self.row_counts, self.widths = np.array([table.shape for table in tables]).T
-        self.row_widths = self.widths.repeat(self.row_counts)
-        self.row_starts = self.row_widths.cumsum() - self.row_widths
-
-    def mean_of_rest(self, gradients: np.ndarray) -> np.ndarray:
-        """For each entry, the gradient averaged over the rest of its row, weighted as the rest varies."""
-        weighted = self._sum_of_rest(np.vstack([gradients * self.values, self.values]))
-        means, total = weighted[:-1], weighted[-1]
-        np.divide(means, total, out=means, where=total > 0)
-        if not total.all():
-            even = self._sum_of_rest(gradients) / (self.row_widths - 1).repeat(self.row_widths)
-            np.copyto(means, even, where=total == 0)
-        return means
-
-    def _sum_of_rest(self, terms: np.ndarray) -> np.ndarray:
-        # An entry near 1 is kept out of the sum: taking it off afterwards would lose a tiny rest.
-        dominant = self.values > 0.75
-        minor = np.where(dominant, 0, terms)
-        minor_sums, sums = (
-            np.add.reduceat(part, self.row_starts, axis=1).repeat(self.row_widths, axis=1) for part in (minor, terms)
-        )
-        return np.where(dominant, minor_sums, sums - terms)
-
-    def top_cells(self, swings: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The cells to list, in order, and whether each is unreviewed."""
-        unreviewed = np.zeros(len(swings), bool)
-        listed = swings.copy()
-        listed[self.row_starts[self.row_widths == 2] + 1] = 0  # mirrors the first entry of its row
-        for node, span in zip(self.nodes, self.spans.values(), strict=True):
-            if node.distribution.flags is not None:
-                unreviewed[span] = node.distribution.flags.repeat(len(node.states))
-            if isinstance(node.distribution, Function):
-                listed[span] *= unreviewed[span]
-        urgent = unreviewed & (listed >= _MATTERS * listed.max())
-        cells = _largest(listed * urgent, count) if unreviewed.any() else np.empty(0, int)
-        cells = np.concatenate([cells, _largest(listed * ~urgent, count - len(cells))])
-        return cells, unreviewed[cells]
-
-    def places(self, cells: np.ndarray) -> tuple[list[str], list[int], list[int]]:
-        """Each cell's node, row and column."""
-        starts = np.array(self.starts)
-        tables = starts.searchsorted(cells, side="right") - 1
-        rows, columns = np.divmod(cells - starts[tables], self.widths[tables])
-        return [self.nodes[table].name for table in tables.tolist()], rows.tolist(), columns.tolist()
-
-
-def _largest(values: np.ndarray, count: int) -> np.ndarray:
-    """The indices of the largest values above 0, falling; ties go to the earlier."""
-    if count <= 0:
-        return np.empty(0, int)
-    least = np.partition(values, -count)[-count] if count < len(values) else 0
-    found = np.flatnonzero(values >= least if least else values)
-    return found[np.argsort(-values[found], kind="stable")[:count]]
+def _largest(swings: np.ndarray, cells: np.ndarray, count: int) -> np.ndarray:
+    """Those of the cells with the largest swings, falling; ties go to the earlier."""
+    if 0 < count < len(cells) // 8:
+        cells = cells[swings[cells] >= np.partition(swings[cells], -count)[-count]]
+    return cells[(-swings[cells]).argsort(kind="stable")[: max(count, 0)]]

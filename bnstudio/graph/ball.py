@@ -45,13 +45,15 @@ def walk(
     deterministic: Container[str] = (),
     soft: Container[str] = (),
     trace: bool = False,
+    within: Container[str] | None = None,
 ) -> Walk:
     """Run the ball in time linear in the part of the graph that it reaches.
 
     A node in `soft` has a likelihood or negative finding. That acts as an observed child, which returns the ball: a
-    visit whose sender is the node itself.
+    visit whose sender is the node itself. It goes down only to nodes `within` a set, if one is given.
     """
     parents, children = dag.parents, dag.children
+    within = parents if within is None else within
     visited: set[str] = set()
     top: set[str] = set()
     bottom: set[str] = set()
@@ -66,13 +68,15 @@ def walk(
         else:
             up, down = from_child, not (from_child and node in deterministic)
         mark_top, mark_bottom = up and node not in top, down and node not in bottom
+        if not (mark_top or mark_bottom or trace):
+            continue
         sent = []
         if mark_top:
             top.add(node)
             sent += [(parent, True, node) for parent in parents[node]]
         if mark_bottom:
             bottom.add(node)
-            sent += [(child, False, node) for child in children[node]]
+            sent += [(child, False, node) for child in children[node] if child in within]
             if node in soft:
                 sent.append((node, True, node))
         schedule.extend(sent)

@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import Generic, TypeVar
 
+from bnstudio import progress
+
 V = TypeVar("V", bound=Hashable)
 
 
@@ -38,6 +40,7 @@ class MoralGraph(Generic[V]):
 
     def eliminate(self, variable: V) -> set[V]:
         """Join a variable's neighbours and remove it. Returns those neighbours."""
+        progress.check()
         around = self.neighbours.pop(variable)
         for neighbour in around:
             theirs = self.neighbours[neighbour]

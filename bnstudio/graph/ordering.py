@@ -46,6 +46,7 @@ class CostedGraph(MoralGraph[V]):
             return math.prod(map(weight.__getitem__, around)) if self._weighted else len(around)
         if len(around) < 2:
             return 0
+        progress.check()
         everyone, twice = self._weight_around[variable], 0
         for a in around:
             twice += weight[a] * (everyone - weight[a] - total(around & neighbours[a]))
@@ -57,6 +58,7 @@ class CostedGraph(MoralGraph[V]):
         if costs[variable] or not self._counts_fill:
             self._repriced = set(around)
             for a in around:
+                progress.check()
                 for b in around - neighbours[a]:
                     if a != b:
                         self._join(a, b)
@@ -103,8 +105,7 @@ class CostedGraph(MoralGraph[V]):
             if queued.get(variable) != cost:
                 continue
             del queued[variable]
-            if cost or not len(queued) % 1024:
-                progress.check()
+            progress.check()
             around = self.eliminate(variable)
             for other in self._repriced:
                 if other in queued and (cost := min(costs[other], _HOPELESS)) != queued[other]:

@@ -11,14 +11,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bnstudio import progress
+from bnstudio import limits, progress
 from bnstudio.graph.moral import MoralGraph
 from bnstudio.inference.execution import eliminate, execute
 from bnstudio.inference.planning import OPERATIONS_PER_STEP, Plan, plan_for, plan_in_order
 from bnstudio.inference.question import Question
 from bnstudio.inference.traceback import TIE, Assignment, best_assignments
 
-MOST_OPERATIONS = 3 * 10**9  # a count and not a time, so that every machine gives the same outcome
 _BATCH = -1  # the extra variable
 _BATCH_OPERATIONS = 2**22
 _MOST_IN_BATCH = 256
@@ -32,7 +31,8 @@ def bounded_search(question: Question, count: int, budget: float = math.inf) -> 
         return None
     early = [b.scope[0] for b in reversed(relaxed.buckets) if b.operation == "max" and not summed.isdisjoint(b.scope)]
     arrays = question.arrays()
-    leaves = _best_leaves(_Bounds(relaxed, early, arrays), count, min(budget, MOST_OPERATIONS)) if early else [[]]
+    budget = min(budget, limits.MAX_SEARCH_OPERATIONS)
+    leaves = _best_leaves(_Bounds(relaxed, early, arrays), count, budget) if early else [[]]
     if leaves is None:
         return None
     # Each of the best assignments extends one of the best leaves.

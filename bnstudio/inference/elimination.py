@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio import limits
 from bnstudio.errors import ImpossibleEvidence, ModelError, TooLarge
 from bnstudio.inference.execution import Run, execute, sum_at_once
-from bnstudio.inference.planning import CELL_BYTES, Order, plan_for
+from bnstudio.inference.planning import CELL_BYTES, Order, is_auto, plan_for
 from bnstudio.inference.possibility import require_rest_possible
 from bnstudio.inference.question import Question, Situation, pose, pose_on
 from bnstudio.inference.results import Posterior
@@ -27,7 +27,7 @@ def query(
         raise ModelError("Name the nodes whose posterior you want.")
     require_finished(net)
     question = pose(Situation.of(net, evidence), targets, False, prune)
-    if order == "auto" and (table := sum_at_once(question)) is not None:
+    if is_auto(order) and (table := sum_at_once(question)) is not None:
         return _posterior(question, table)
     return checked_posterior(execute(plan_for(question, order)))
 

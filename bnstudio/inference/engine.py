@@ -1,8 +1,9 @@
 """`Engine`: a network compiled once into a junction tree, for all its beliefs under findings that keep changing."""
 
+import contextlib
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -10,15 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnstudio.errors import DataError, ImpossibleEvidence, ModelError, TooLarge
+from bnstudio.inference.beam import beam_search
 from bnstudio.inference.factors import factorize, is_chained
 from bnstudio.inference.junction.noisy import parameter_gradient
-from bnstudio.inference.junction.pruning import plan_affordable, plan_parts, pruned_tree, solve_parts
+from bnstudio.inference.junction.pruning import plan_affordable, plan_parts, pruned_tree, solve_parts, solvers
 from bnstudio.inference.junction.solver import Solver
 from bnstudio.inference.junction.tree import Tree, plan_tree
-from bnstudio.inference.junction.workspace import Readout
 from bnstudio.inference.marginals import marginals
-from bnstudio.inference.maximization import map_query
-from bnstudio.inference.results import Beliefs, Explanation
+from bnstudio.inference.maximization import explanations, map_query
+from bnstudio.inference.planning import quick_plan
+from bnstudio.inference.question import Situation, pose
+from bnstudio.inference.results import Beliefs, Explanation, end_to_end
 from bnstudio.model.distributions import NoisyMax
 from bnstudio.model.evidence import Resolved, intervened, resolve
 from bnstudio.model.findings import Evidence
@@ -27,6 +30,8 @@ from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished
 
 _NO_FINDINGS = Resolved({}, {}, {})
+_SMALL_PARTS = 2e8  # in cells, with their planning
+_WORTH_A_BEAM = 8  # how many times its planning a pass over the tree must cost
 _PARTS_MUST_GAIN = 3  # since the whole tree reuses its messages, and parts do not
 
 
@@ -48,12 +53,16 @@ class Engine:
     def __init__(self, net: Network) -> None:
         require_finished(net)
         self.net = net
-        self._whole: Solver | None
-        try:
-            self._whole = Solver(plan_tree(factorize(net)))
-        except TooLarge:
-            self._whole = None
+        tree = _whole_tree(net)
+        self._whole = Solver(tree) if tree else None
         self._prunes = self._whole is None or _is_quicker_in_parts(net, self._whole.tree)
+
+    def __reduce__(self) -> tuple[type, tuple[Network]]:
+        """Only the network is pickled, so that an engine can go to another process."""
+        return Engine, (self.net,)
+
+    def __repr__(self) -> str:
+        return f"<Engine for {self.net!r}>"
 
     def updated(self, net: Network) -> "Engine":
         """An engine for an edited network. If only numbers changed, it shares this one's tree and messages."""
@@ -69,17 +78,17 @@ class Engine:
 
     def beliefs(self, evidence: Evidence | None = None, targets: Iterable[str] | None = None) -> Beliefs:
         """The posterior of each target, or of every node. Raises `TooLarge` unless all of them are affordable."""
-        net, solver, findings = self.net, self._whole, resolve(self.net, evidence)
+        net, findings = self.net, resolve(self.net, evidence)
         names = None if targets is None else net.checked_names(targets)
-        if solver is None or self._prunes:
+        if self._prunes:
             cut, wanted = intervened(net, findings), tuple(net.nodes) if names is None else names
             try:
-                trees = plan_parts(cut, findings, wanted, solver.tree.cost if solver else math.inf)
+                trees = self._parts(cut, findings, wanted)
             except TooLarge as error:
                 return self._by_elimination(evidence, wanted, error)
             if trees:
                 return self._from_parts(cut, findings, wanted, trees)
-            assert solver is not None  # an infinite budget is always met
+        solver = self._whole_solver()
         readout = solver.everything if names is None else solver.readout(names)
         answers = solver.answer(net.nodes, findings, readout)
         return Beliefs(net, answers.beliefs[0], readout.spans, _possible(findings, answers.log_evidence.item()))
@@ -97,11 +106,10 @@ class Engine:
 
     def log_evidence(self, evidence: Evidence | None = None) -> float:
         """ln P(e), which is -inf for impossible findings."""
-        net, solver, findings = self.net, self._whole, resolve(self.net, evidence)
-        if solver is None or self._prunes:
-            net = intervened(net, findings)
-            solver = self._pruned_or_whole(net, findings, ())
-            net = self.net if solver is self._whole else net
+        findings = resolve(self.net, evidence)
+        net = intervened(self.net, findings) if self._prunes else self.net
+        solver = self._solver_for(net, findings, ())
+        net = self.net if solver is self._whole else net
         return _exact_if_certain(findings, solver.answer(net.nodes, findings, solver.nothing).log_evidence.item())
 
     def mpe(self, evidence: Evidence | None = None) -> Explanation:
@@ -110,6 +118,11 @@ class Engine:
         # The auxiliary variables of a noisy-MAX chain must be summed out first, which this tree's order does not do.
         if solver is None or len(solver.tree.factors.sizes) > len(nodes):
             return map_query(self.net, None, evidence)
+        if solver.tree.cost > _WORTH_A_BEAM * solver.tree.planning_cost:
+            question = pose(Situation.of(self.net, evidence), None)
+            if (found := beam_search(quick_plan(question), 1, solver.tree.cost)) is not None:
+                with contextlib.suppress(TooLarge):  # P(e) may fit only in this tree's better order
+                    return explanations(question, found)[0]
         findings = resolve(self.net, evidence)
         log_evidence = _possible(findings, solver.answer(nodes, findings, solver.nothing).log_evidence.item())
         states, log_joint = solver.most_probable(nodes, findings)
@@ -119,20 +132,32 @@ class Engine:
 
     def family_beliefs(self, evidence: Evidence | None = None) -> dict[str, np.ndarray]:
         """P(parents, node | e) as (rows, states). A noisy-MAX node that is too wide to expand is left out."""
-        names = [name for name, node in self.net.nodes.items() if not is_chained(node)]
-        return self._by_family(*self._families(resolve(self.net, evidence), names, False))
-
-    def gradient(self, evidence: Evidence | None = None) -> dict[str, np.ndarray]:
-        """d ln P(e) / d entry, each entry varying alone, in the shape of a node's `rows` or noisy-MAX `parameters`."""
         findings = resolve(self.net, evidence)
-        readout, numbers = self._families(findings, self.net.nodes, True)
-        for name in findings.interventions:
-            numbers[readout.family_spans[name]] = 0
-        gradient = self._by_family(readout, numbers)
-        for name, node in self.net.nodes.items():
-            if isinstance(node.distribution, NoisyMax):
-                gradient[name] = parameter_gradient(node.distribution, is_chained(node), gradient[name].ravel())
-        return gradient
+        names = [name for name, node in self.net.nodes.items() if not is_chained(node)]
+        trees = self._parts(self.net, findings, names)
+        if trees is None:
+            return self._by_family(*self._families(self._whole_solver(), findings, names, False))
+        found: dict[str, np.ndarray] = {}
+        for solver, own in solvers(trees, findings, names):
+            found |= self._by_family(*self._families(solver, findings, own, False))
+        return {name: found[name] for name in names}
+
+    def gradient(self, evidence: Evidence | None = None, nodes: Iterable[str] | None = None) -> dict[str, np.ndarray]:
+        """d ln P(e) / d entry, each entry varying alone, in the shape of a node's `rows` or noisy-MAX `parameters`."""
+        names = tuple(self.net.nodes) if nodes is None else self.net.checked_names(nodes)
+        return self._by_family(*self.flat_gradient(evidence, names))
+
+    def flat_gradient(self, evidence: Evidence | None, names: Sequence[str]) -> tuple[Mapping[str, slice], np.ndarray]:
+        """`gradient` for distinct nodes, as each one's span and all their numbers end to end."""
+        findings, nodes = resolve(self.net, evidence), self.net.nodes
+        spans, numbers = self._families(self._solver_for(self.net, findings, names), findings, names, True)
+        for name in findings.interventions.keys() & spans.keys():
+            numbers[spans[name]] = 0
+        if not any(isinstance(nodes[name].distribution, NoisyMax) for name in names):
+            return spans, numbers
+        parts = {name: parameter_gradient(nodes[name], numbers[span]) for name, span in spans.items()}
+        spans = end_to_end({name: part.size for name, part in parts.items()})
+        return spans, np.concatenate(list(parts.values()), axis=None)
 
     def batch(
         self,
@@ -151,12 +176,12 @@ class Engine:
         if solver is None or self._prunes:
             always, ever = (compress(net.nodes, how(codes >= 0, axis=0).tolist()) for how in (np.all, np.any))
             known = Resolved(dict.fromkeys(always, 0), {}, {})
-            solver = self._pruned_or_whole(net, known, [*targets, *families, *ever])
+            solver = self._solver_for(net, known, [*targets, *families, *ever])
             codes = np.ascontiguousarray(codes[:, [name in solver.tree.factors.index for name in net.nodes]])
         readout = solver.readout(targets, families)
         log_evidence, beliefs, counts = solver.answer_rows(net.nodes, _NO_FINDINGS, readout, codes, weights)
         by_target = {name: beliefs[:, span] for name, span in readout.spans.items()}
-        return Batch(log_evidence, by_target, self._by_family(readout, counts))
+        return Batch(log_evidence, by_target, self._by_family(readout.family_spans, counts))
 
     def _from_parts(self, cut: Network, findings: Resolved, names: Sequence[str], trees: Sequence[Tree]) -> Beliefs:
         flat, spans, log_evidence = solve_parts(cut, findings, names, trees)
@@ -170,24 +195,48 @@ class Engine:
                 return beliefs
         raise error
 
-    def _pruned_or_whole(self, net: Network, findings: Resolved, targets: Iterable[str]) -> Solver:
+    def _whole_solver(self) -> Solver:
+        assert self._whole is not None  # without it, parts have no budget to fall short of
+        return self._whole
+
+    def _parts(self, net: Network, findings: Resolved, names: Sequence[str]) -> list[Tree] | None:
+        """Small trees for these nodes, or None if the whole tree is better."""
+        budget = self._whole.tree.cost if self._whole else math.inf
+        return plan_parts(net, findings, names, budget) if self._prunes else None
+
+    def _solver_for(self, net: Network, findings: Resolved, targets: Iterable[str]) -> Solver:
+        """One tree for all the targets."""
         try:
-            return Solver(pruned_tree(net, findings, targets))
+            return Solver(pruned_tree(net, findings, targets)) if self._prunes else self._whole_solver()
         except TooLarge:
             if self._whole is None:
                 raise
             return self._whole
 
-    def _families(self, findings: Resolved, names: Iterable[str], derivative: bool) -> tuple[Readout, np.ndarray]:
-        solver = self._whole or Solver(pruned_tree(self.net, findings, names))
+    def _families(
+        self, solver: Solver, findings: Resolved, names: Iterable[str], derivative: bool
+    ) -> tuple[Mapping[str, slice], np.ndarray]:
         readout = solver.readout((), names, derivative)
         log_evidence, _, numbers = solver.answer(self.net.nodes, findings, readout)
         _possible(findings, log_evidence.item())
-        return readout, numbers
+        return readout.family_spans, numbers
 
-    def _by_family(self, readout: Readout, numbers: np.ndarray) -> dict[str, np.ndarray]:
+    def _by_family(self, spans: Mapping[str, slice], numbers: np.ndarray) -> dict[str, np.ndarray]:
         nodes = self.net.nodes
-        return {name: numbers[span].reshape(-1, len(nodes[name].states)) for name, span in readout.family_spans.items()}
+        return {name: numbers[span].reshape(-1, len(nodes[name].states)) for name, span in spans.items()}
+
+
+def _whole_tree(net: Network) -> Tree | None:
+    """None if it is too large. A long search for its shape is skipped where the parts are far smaller anyway."""
+    factors, tree = factorize(net), None
+    with contextlib.suppress(TooLarge):
+        tree = plan_tree(factors, search_below=_SMALL_PARTS)
+    if tree and tree.searched:
+        return tree
+    if plan_parts(net, _NO_FINDINGS, net.nodes, _SMALL_PARTS / 4 if tree else _SMALL_PARTS) is None:
+        with contextlib.suppress(TooLarge):
+            return plan_tree(factors)
+    return tree
 
 
 def _is_quicker_in_parts(net: Network, whole: Tree) -> bool:
@@ -223,6 +272,6 @@ def _checked_rows(net: Network, codes: np.ndarray, weights: ArrayLike | None) ->
         if low < -1 or high >= len(node.states):
             raise DataError(f"'{node.name}' has no state number {low if low < -1 else high}.")
     numbers = np.ones(len(codes)) if weights is None else np.array(weights, np.float64)
-    if numbers.shape != (len(codes),):
-        raise DataError("Give one weight for each row.")
+    if numbers.shape != (len(codes),) or not np.isfinite(numbers).all():
+        raise DataError("Give one finite weight for each row.")
     return np.require(codes, np.int32, ["C", "W"]), numbers

@@ -50,8 +50,13 @@ class Run:
         `states` holds a state for each later variable, or arrays of them.
         """
         scopes, factors = self.plan.scopes, self.factors
-        rows = [factors[f][(slice(None), *[states[v] for v in scopes[f][1:]])].T for f in bucket.inputs]
+        rows = [along_first(factors[f], scopes[f], states) for f in bucket.inputs]
         return reduce(np.add, rows) if self.in_logs else log(reduce(np.multiply, rows))
+
+
+def along_first(factor: np.ndarray, scope: Scope, states: Mapping[int, Any] | Sequence[Any]) -> np.ndarray:
+    """A factor along its first variable, which becomes the last axis, at the given states of the others."""
+    return factor[(slice(None), *[states[variable] for variable in scope[1:]])].T
 
 
 def execute(
@@ -60,22 +65,28 @@ def execute(
     """Run a plan on its question's arrays, or on others of their shapes. Raises `TooLarge` before allocating."""
     plan.require_affordable(retain)
     question = plan.question
-    given = question.arrays() if arrays is None else arrays
-    laid_out = [
-        array if scope == wanted else array.transpose([scope.index(variable) for variable in wanted])
-        for array, scope, wanted in zip(given, question.scopes, plan.scopes, strict=False)
-    ]
+    given = laid_out(plan, arrays)
     # Likelihoods may exceed 1, and magnify an underflow by as much.
     likelihoods = question.situation.findings.likelihoods
     log_gain = sum([math.log(max(1.0, likelihoods[name].max())) for name in question.weighted])
     if not in_logs and log_gain < -_LOG_TRUSTED:
-        factors = eliminate(plan, list(laid_out), False, retain)
+        factors = eliminate(plan, list(given), False, retain)
         total = float(np.add.reduce(factors[-1], None))
         if total > 0 and math.log(total) > _LOG_TRUSTED + log_gain:
             return Run(plan, factors, False, math.log(total))
         del factors
-    factors = eliminate(plan, [log(array) for array in laid_out], True, retain)
-    return Run(plan, factors, True, float(_log_sum(np.ravel(factors[-1]))))
+    factors = eliminate(plan, [log(array) for array in given], True, retain)
+    return Run(plan, factors, True, float(log_sum(np.ravel(factors[-1]))))
+
+
+def laid_out(plan: Plan, arrays: Sequence[np.ndarray] | None = None) -> list[np.ndarray]:
+    """The question's arrays, or others of their shapes, with their axes in the plan's order."""
+    question = plan.question
+    given = question.arrays() if arrays is None else arrays
+    return [
+        array if scope == wanted else array.transpose([scope.index(variable) for variable in wanted])
+        for array, scope, wanted in zip(given, question.scopes, plan.scopes, strict=False)
+    ]
 
 
 def sum_at_once(question: Question) -> np.ndarray | None:
@@ -132,7 +143,7 @@ def _combine(operands: list[np.ndarray], bucket: Bucket, in_logs: bool) -> np.nd
         return _contract(reduce(np.multiply, operands[:-1]), operands[-1])
     product = reduce(np.add if in_logs else np.multiply, operands)
     if operation == "sum":
-        return _log_sum(product) if in_logs else np.add.reduce(product)
+        return log_sum(product) if in_logs else np.add.reduce(product)
     return np.maximum.reduce(product) if operation == "max" else product
 
 
@@ -165,7 +176,7 @@ def _combine_in_blocks(operands: list[np.ndarray], bucket: Bucket, shape: list[i
     return result
 
 
-def _log_sum(logs: np.ndarray) -> np.ndarray:
+def log_sum(logs: np.ndarray) -> np.ndarray:
     """ln Σ exp, over the first axis."""
     if logs.size < 512:
         return np.logaddexp.reduce(logs)

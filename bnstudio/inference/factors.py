@@ -18,6 +18,7 @@ from bnstudio.model.node import Node
 Scope = tuple[int, ...]
 
 _ALWAYS_EXPANDED_CELLS = 64
+_ROUNDING = 1e-15
 _ALL = slice(None)
 _NOTHING: Mapping[str, int] = FrozenDict()
 
@@ -76,15 +77,15 @@ def node_arrays(node: Node, observed: Mapping[str, int] = _NOTHING) -> list[np.n
     """
     distribution = node.distribution
     own = observed.get(node.name, _ALL if len(node.states) > 1 else 0)
-    if isinstance(distribution, NoisyMax):
+    if not isinstance(distribution, NoisyMax):
+        rows = reduced_rows(node, node.rows, observed)
+        return [(normalized(rows) if node.row_error > _ROUNDING else rows)[..., own]]
+    if node.row_error > _ROUNDING:
         distribution = distribution.with_parameters(normalized(distribution.parameters))
-        if is_chained(node):
-            links = [link[:, observed.get(p, _ALL)] for p, link in zip(node.parents, _chain(distribution), strict=True)]
-            return [link.squeeze() for link in (*links[:-1], links[-1][..., own])]
-        rows = distribution.expand(len(node.states))
-    else:
-        rows = node.rows
-    return [normalized(reduced_rows(node, rows, observed))[..., own]]
+    if not is_chained(node):
+        return [reduced_rows(node, distribution.expand(len(node.states)), observed)[..., own]]
+    links = [link[:, observed.get(p, _ALL)] for p, link in zip(node.parents, _chain(distribution), strict=True)]
+    return [link.squeeze() for link in (*links[:-1], links[-1][..., own])]
 
 
 def reduced_rows(node: Node, rows: np.ndarray, observed: Mapping[str, int]) -> np.ndarray:
@@ -105,7 +106,4 @@ def _chain(noisy: NoisyMax) -> list[np.ndarray]:
     """Arrays with axes (strongest state so far, parent, strongest state now). The first starts from the leak."""
     certain = np.eye(len(noisy.leak))
     starts = [noisy.leak[None], *[certain] * (len(noisy.links) - 1)]
-    return [
-        np.stack([NoisyMax((link,), so_far, noisy.ranking).expand(len(so_far)) for so_far in start])
-        for link, start in zip(noisy.links, starts, strict=True)
-    ]
+    return [noisy.combined(start, link) for start, link in zip(starts, noisy.links, strict=True)]

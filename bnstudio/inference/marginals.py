@@ -2,16 +2,18 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
 from bnstudio import progress
 from bnstudio.errors import TooLarge
+from bnstudio.graph.ball import determined_by
+from bnstudio.graph.dag import reachable
 from bnstudio.inference.elimination import query, run_evidence
-from bnstudio.inference.planning import OPERATIONS_PER_STEP, Order, plan_for
+from bnstudio.inference.planning import OPERATIONS_PER_STEP, Order, is_auto, plan_for
 from bnstudio.inference.question import Situation, pose_on
-from bnstudio.inference.results import Beliefs
+from bnstudio.inference.results import Beliefs, spans_of
 from bnstudio.model.findings import Evidence
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished
@@ -34,7 +36,7 @@ def marginals(
     """
     require_finished(net)
     names, situation = net.checked_names(net.nodes if targets is None else targets), Situation.of(net, evidence)
-    if order == "auto" and prune and len(names) > _FEW_TARGETS and _is_worth_compiling(situation, names):
+    if is_auto(order) and prune and len(names) > _FEW_TARGETS and _is_worth_compiling(situation, names):
         from bnstudio.inference.engine import Engine
 
         if targets is None:
@@ -44,24 +46,27 @@ def marginals(
 
     order = order if isinstance(order, str) else list(order)
     tables, too_large, log_evidence = {}, None, math.nan
+    hopeless: set[str] = set()
     for done, name in enumerate(names):
         progress.report("Computing beliefs", done / len(names))
         try:
-            tables[name] = query(net, [name], evidence, order=order, prune=prune).table
+            if name not in hopeless:
+                tables[name] = query(net, [name], evidence, order=order, prune=prune).table
         except TooLarge as error:
             too_large = too_large or error
+            hopeless |= _no_cheaper_than(situation, name)
     with contextlib.suppress(TooLarge):
         log_evidence = run_evidence(situation).log_total
     flat = np.concatenate([np.empty(0), *tables.values()])
     return Beliefs(net, flat, spans_of(net, tables), log_evidence), too_large
 
 
-def spans_of(net: Network, names: Iterable[str]) -> Mapping[str, slice]:
-    """Where each node's states lie, when they are laid end to end."""
-    spans, start = {}, 0
-    for name in names:
-        spans[name] = slice(start, start := start + len(net.nodes[name].states))
-    return spans
+def _no_cheaper_than(situation: Situation, target: str) -> set[str]:
+    """Nodes whose posteriors need every table that the target's does, so that they need not be planned."""
+    net, findings = situation
+    known = determined_by(net.dag, findings.observed, situation.functions(net.nodes))
+    starts = situation.requisite([target]) if target in situation.ancestors() else {target}
+    return reachable({name: set(below) - known for name, below in net.dag.children.items()}, starts - known)
 
 
 def _is_worth_compiling(situation: Situation, targets: tuple[str, ...]) -> bool:

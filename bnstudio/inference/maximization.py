@@ -5,10 +5,11 @@ from numbers import Integral
 
 from bnstudio import limits
 from bnstudio.errors import ImpossibleEvidence, ModelError, TooLarge, did_you_mean
+from bnstudio.inference.beam import beam_search
 from bnstudio.inference.bounding import bounded_search
 from bnstudio.inference.elimination import run_evidence
 from bnstudio.inference.execution import Run, execute
-from bnstudio.inference.planning import OWN_ORDER, Order, Plan, plan_for
+from bnstudio.inference.planning import OWN_ORDER, Order, Plan, is_auto, plan_for, quick_plan, searched
 from bnstudio.inference.question import Question, Situation, pose
 from bnstudio.inference.results import Explanation
 from bnstudio.inference.traceback import Assignment, best_assignments
@@ -52,8 +53,12 @@ def map_top(
     require_finished(net)
     question = pose(Situation.of(net, evidence), targets, True, prune)
     k = _affordable_count(question, int(k))
-    plan = plan_for(question, order)
-    found = _search_instead(plan, k)
+    plan, found = quick_plan(question) if is_auto(order) else plan_for(question, order), None
+    if is_auto(order):  # a narrow beam is often done before a search for a better order would be
+        found = _beam_instead(plan, k, limits.MAX_SEARCH_OPERATIONS // 8)
+        plan = searched(plan) if found is None else plan
+    if found is None:
+        found = _search_instead(plan, k)
     if found is None:
         # A runner-up may lie any distance below the best, so only logarithms are safe for ranking.
         found = best_assignments(run_maximization(plan, method if k == 1 else "max-sum"), k)
@@ -98,10 +103,19 @@ def _affordable_count(question: Question, k: int) -> int:
     return combinations
 
 
+def _beam_instead(plan: Plan, k: int, budget: int) -> list[Assignment] | None:
+    if not plan.affordable:
+        return beam_search(plan, k, budget)
+    return beam_search(plan, k, min(plan.operations // 4, budget)) if plan.operations > _WORTH_SEARCHING else None
+
+
 def _search_instead(plan: Plan, k: int) -> list[Assignment] | None:
-    """The answer by branch and bound, where having to sum first is what makes the plan dear and the search succeeds."""
-    if plan.strategy == OWN_ORDER or not (plan.question.summed and plan.question.maximized):
+    """The answer by a search that succeeds where the plan is dear: for its maximisations, or for summing first."""
+    if plan.strategy == OWN_ORDER:
         return None
+    found = _beam_instead(plan, k, limits.MAX_SEARCH_OPERATIONS)
+    if found is not None or not (plan.question.summed and plan.question.maximized):
+        return found
     if not plan.affordable:
         found = bounded_search(plan.question, k)
         if found is None:

@@ -30,6 +30,7 @@ BLOCK_CELLS = 2**16  # a larger product is formed block by block, and never held
 CELL_BYTES = 8
 OPERATIONS_PER_STEP = 10_000  # what the interpreter spends on a step, however small
 _HOPELESS_WIDTH = 64
+_SEARCH_CAN_SAVE = 2**12  # a first order that is further than this past the limit is hopeless
 # A search spends about as long on one variable as a run does on this many operations.
 _SEARCH_OPERATIONS_PER_VARIABLE = 100_000
 
@@ -166,21 +167,19 @@ def plan(
     return plan_for(pose(Situation.of(net, evidence), targets, maximize, prune), order)
 
 
+def is_auto(order: Order) -> bool:
+    """Safe for an array of names, which `==` would compare one by one."""
+    return isinstance(order, str) and order == "auto"
+
+
 def plan_for(question: Question, order: Order = "auto") -> Plan:
-    if not isinstance(order, str):
+    if isinstance(order, Iterable) and not isinstance(order, str):
         return plan_in_order(question, _completed(question, list(order)), OWN_ORDER)
     if order not in ORDERS:
         known = ", ".join(ORDERS)
         raise ModelError(f"There is no order {order!r}; use {known} or a list of nodes.{did_you_mean(order, ORDERS)}")
-    if order == "auto" and _must_join_too_many(question):
-        # No order can be run, and a heuristic would take minutes over the cliques. One that ignores them will do.
-        free, spared = greedy_order(question.scopes, question.sizes), {*question.maximized, *question.kept}
-        return plan_in_order(question, [v for v in free if v not in spared] + question.maximized, "search")
     if order == "auto":
-        quick = plan_for(question, "min-fill")
-        if quick.operations < _SEARCH_OPERATIONS_PER_VARIABLE * len(quick.buckets):
-            return quick
-        return min(plan_for(question, "search"), quick, key=lambda each: each.operations)
+        return searched(quick_plan(question))
     stages = [question.summed, question.maximized]
     if len(question.summed) < 2 and len(question.maximized) < 2:
         variables = question.summed + question.maximized
@@ -189,6 +188,23 @@ def plan_for(question: Question, order: Order = "auto") -> Plan:
     else:
         variables = greedy_order(question.scopes, question.sizes, order, stages)
     return plan_in_order(question, variables, order)
+
+
+def quick_plan(question: Question) -> Plan:
+    """The plan that "auto" starts from."""
+    if not _must_join_too_many(question):
+        return plan_for(question, "min-fill")
+    # No order can be run, and a heuristic would take minutes over the cliques. One that ignores them will do.
+    free, spared = greedy_order(question.scopes, question.sizes), {*question.maximized, *question.kept}
+    return plan_in_order(question, [v for v in free if v not in spared] + question.maximized, "search")
+
+
+def searched(quick: Plan) -> Plan:
+    """A better plan, if a search can repay its time and has any hope."""
+    least, most = _SEARCH_OPERATIONS_PER_VARIABLE * len(quick.buckets), _SEARCH_CAN_SAVE * limits.memory_limit()
+    if quick.operations < least or quick.largest_factor > most or quick.strategy == "search":
+        return quick
+    return min(plan_for(quick.question, "search"), quick, key=lambda each: each.operations)
 
 
 def plan_in_order(question: Question, variables: Sequence[int], strategy: str) -> Plan:

@@ -1,17 +1,18 @@
 """A question put to a network, as the factors that bear on it and the variables to sum, maximise or keep."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from bnstudio.errors import ModelError
 from bnstudio.graph.ball import walk
 from bnstudio.inference.factors import Factorization, Scope, factorize, node_arrays
 from bnstudio.model.distributions import Function
 from bnstudio.model.evidence import Resolved, intervened, resolve
-from bnstudio.model.findings import Evidence
+from bnstudio.model.findings import Do, Evidence
 from bnstudio.model.network import Network
 
 
@@ -30,10 +31,15 @@ class Situation(NamedTuple):
         """The targets, the nodes with findings, and their ancestors. The rest are barren: they sum to 1."""
         return self.net.dag.ancestral_set([*targets, *self.findings.observed, *self.findings.likelihoods])
 
-    def requisite(self, targets: Iterable[str]) -> set[str]:
+    def requisite(self, targets: Collection[str]) -> set[str]:
         """The nodes whose tables can affect the targets' posterior, by Bayes-Ball."""
-        functions = {name for name, node in self.net.nodes.items() if type(node.distribution) is Function}
-        return walk(self.net.dag, targets, self.findings.observed, functions, self.findings.likelihoods).top
+        (net, findings), above = self, self.ancestors(targets)  # the ball never comes back from a barren node
+        return walk(net.dag, targets, findings.observed, self.functions(above), findings.likelihoods, within=above).top
+
+    def functions(self, names: Iterable[str]) -> set[str]:
+        """Those of the nodes that are deterministic."""
+        nodes = self.net.nodes
+        return {name for name in names if type(nodes[name].distribution) is Function}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +88,8 @@ def pose(situation: Situation, targets: Iterable[str] | None, maximize: bool = F
     net, findings = situation
     if targets is None:
         return pose_on(situation, net.nodes, tuple(name for name in net.nodes if name not in findings.observed), True)
+    if isinstance(targets, Mapping) and any(isinstance(value, str | Do) for value in targets.values()):
+        raise ModelError("These targets look like findings. Give the targets first, and then the findings.")
     targets = net.checked_names(targets)
     if not prune:
         return pose_on(situation, net.nodes, targets, maximize)

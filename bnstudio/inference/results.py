@@ -2,14 +2,26 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from bnstudio.display import Grid, Tabular, from_log
 from bnstudio.errors import ModelError
 from bnstudio.model.network import Network
+
+
+def end_to_end(sizes: Mapping[str, int]) -> dict[str, slice]:
+    """Where each node's numbers lie in one flat array."""
+    starts = list(itertools.accumulate(sizes.values(), initial=0))
+    return dict(zip(sizes, map(slice, starts, starts[1:]), strict=True))
+
+
+def spans_of(net: Network, names: Iterable[str]) -> dict[str, slice]:
+    """`end_to_end` for the states of some nodes."""
+    return end_to_end({name: len(net.nodes[name].states) for name in names})
 
 
 class Beliefs(Tabular, Mapping[str, dict[str, float]]):
@@ -30,6 +42,9 @@ class Beliefs(Tabular, Mapping[str, dict[str, float]]):
         numbers = self.array(name).tolist()
         return dict(zip(self.net.nodes[name].states, numbers, strict=True))
 
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self.spans else default
+
     def __contains__(self, name: object) -> bool:
         return name in self.spans
 
@@ -46,17 +61,29 @@ class Beliefs(Tabular, Mapping[str, dict[str, float]]):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Posterior(Tabular):
-    """A joint distribution. `table` has one axis for each target; `posterior["yes", "no"]` reads one cell."""
+    """A joint distribution. `table` has one axis for each target; `posterior["yes", "no"]` reads one cell.
+
+    `dict(posterior)` has the same keys: a state if there is one target, and otherwise a tuple of states.
+    """
 
     targets: tuple[str, ...]
     states: tuple[tuple[str, ...], ...]
     table: np.ndarray
 
     def __getitem__(self, states: str | Sequence[str]) -> float:
-        wanted = (states,) if isinstance(states, str) else tuple(states)
+        wanted = tuple(states) if isinstance(states, tuple | list) else (states,)
         if len(wanted) != len(self.states) or any(s not in axis for s, axis in zip(wanted, self.states, strict=True)):
             raise ModelError(f"{wanted} is not a combination of the states of {', '.join(self.targets)}.")
         return float(self.table[tuple(map(tuple.index, self.states, wanted))])
+
+    def __iter__(self) -> Iterator[str | tuple[str, ...]]:
+        return iter(self.states[0]) if len(self.states) == 1 else itertools.product(*self.states)
+
+    def keys(self) -> list[str | tuple[str, ...]]:
+        return list(self)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.table, dtype, copy=copy)
 
     def grid(self) -> Grid:
         cells = zip(itertools.product(*self.states), self.table.ravel().tolist(), strict=True)

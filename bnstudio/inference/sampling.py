@@ -13,9 +13,8 @@ from bnstudio.inference.elimination import run_evidence
 from bnstudio.inference.execution import Run
 from bnstudio.inference.forward import CODE, draw_node, draw_rows, weighted_batch
 from bnstudio.inference.guides import guides
-from bnstudio.inference.marginals import spans_of
 from bnstudio.inference.question import Situation
-from bnstudio.inference.results import Beliefs
+from bnstudio.inference.results import Beliefs, spans_of
 from bnstudio.model.findings import Evidence
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished

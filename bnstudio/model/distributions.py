@@ -85,15 +85,19 @@ class NoisyMax(ArrayValue):
         return NoisyMax(tuple(links), leak[0], self.ranking, flags)
 
     def expand(self, state_count: int) -> np.ndarray:
-        weakest_first = list(self.ranking[::-1])
-        rows = self.leak[None, weakest_first]
+        rows = self.leak[None]
         for link in self.links:
-            before, caused = rows[:, None, :], link[None, :, weakest_first]
-            # Sums of products only: differences of cumulative products would lose tiny probabilities.
-            weaker = np.zeros_like(before)
-            weaker[..., 1:] = before.cumsum(-1)[..., :-1]
-            rows = (before * caused.cumsum(-1) + weaker * caused).reshape(-1, state_count)
-        return frozen_array(rows[:, np.argsort(weakest_first)])
+            rows = self.combined(rows, link).reshape(-1, state_count)
+        return frozen_array(rows)
+
+    def combined(self, rows: np.ndarray, link: np.ndarray) -> np.ndarray:
+        """The distribution of the stronger of two states, with axes (row, row of the link, state)."""
+        weakest_first = np.array(self.ranking[::-1])
+        before, caused = rows[:, None, weakest_first], link[:, weakest_first]
+        # Sums of products only: differences of cumulative products would lose tiny probabilities.
+        stronger = before * caused.cumsum(-1)
+        stronger[..., 1:] += before.cumsum(-1)[..., :-1] * caused[:, 1:]
+        return stronger.take(weakest_first.argsort(), -1)
 
 
 Distribution = Table | Function | NoisyMax

@@ -64,7 +64,7 @@ class Network:
 
     def node(self, name: str) -> Node:
         """Like `nodes[name]`, with an error that suggests the nearest name."""
-        if name not in self.nodes:
+        if not isinstance(name, str) or name not in self.nodes:
             raise ModelError(self._unknown(name))
         return self.nodes[name]
 
@@ -114,6 +114,8 @@ class Network:
         old = self.nodes
         nodes: dict[str, Node] = {}
         for node in given.values() if isinstance(given, Mapping) else given:
+            if not isinstance(node, Node):
+                raise ModelError(f"A network is made of nodes, such as Node.chance returns, not of {node!r}.")
             if node.name in nodes:
                 raise ModelError(f"Two nodes are named '{node.name}'.")
             nodes[node.name] = node

@@ -14,12 +14,13 @@ from bnstudio import limits
 from bnstudio.display import listed, quantity
 from bnstudio.errors import ModelError, TooLarge, did_you_mean
 from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax, Table
-from bnstudio.model.frozen import ArrayValue
+from bnstudio.model.frozen import ArrayValue, frozen_array
 from bnstudio.model.states import off_state
 
 Kind = Literal["chance", "deterministic", "noisy-max"]
 ROW_SUM_TOLERANCE = 1.001e-6  # lets 0.333333 three times pass
 _NUMPY_MAX_AXES = 64
+_NO_ROWS = frozen_array([], int)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -167,17 +168,32 @@ class Node(ArrayValue):
             sizes = tuple(size for size in sizes if size > 1)
         return self.rows.reshape(*sizes, len(self.states))
 
+    @property
+    def parameters(self) -> np.ndarray:
+        """The rows that can be edited: a noisy-MAX node's links and leak, and any other's `rows`."""
+        return self.distribution.parameters if isinstance(self.distribution, NoisyMax) else self.rows
+
     @cached_property
+    def row_error(self) -> float:
+        """How far the worst row is from summing to 1; infinite if any number is negative or not finite."""
+        return 0.0 if isinstance(self.distribution, Function) else float(np.maximum.reduce(self._row_errors()))
+
+    @property
     def bad_rows(self) -> np.ndarray:
         """The indices of the rows that are not probability distributions."""
-        if isinstance(self.distribution, Function):
-            return np.empty(0, int)
-        rows = self.distribution.parameters if isinstance(self.distribution, NoisyMax) else self.distribution.rows
+        return _NO_ROWS if self.row_error <= ROW_SUM_TOLERANCE else self._bad_rows
+
+    @cached_property
+    def _bad_rows(self) -> np.ndarray:
+        return np.flatnonzero(self._row_errors() > ROW_SUM_TOLERANCE)
+
+    def _row_errors(self) -> np.ndarray:
+        rows = self.distribution.rows if isinstance(self.distribution, Table) else self.parameters
         # On short rows einsum is several times as fast as sum, and it never warns of infinities.
-        good = np.abs(np.einsum("ij->i", rows) - 1) <= ROW_SUM_TOLERANCE
-        if not rows.min() >= 0:
-            good &= (rows >= 0).all(axis=1)
-        return (~good).nonzero()[0]
+        errors = np.abs(np.einsum("ij->i", rows) - 1)
+        if not np.minimum.reduce(rows, None) >= 0:
+            errors[~(rows >= 0).all(axis=1)] = math.inf
+        return errors
 
     def row_states(self, row: int) -> tuple[str, ...]:
         """The parents' states in a row of the table."""

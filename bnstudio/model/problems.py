@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnstudio.display import counted
-from bnstudio.errors import UnfinishedModel
-from bnstudio.model.distributions import Flag, NoisyMax
+from bnstudio.errors import ModelError, UnfinishedModel
+from bnstudio.model.distributions import Flag
 from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model.node import ROW_SUM_TOLERANCE, Node
 
 _BAD_ROWS_LISTED = 20  # for each node; one more entry counts the rest
 FLAG_WORDS = {
@@ -36,8 +36,10 @@ def problems(net: Network) -> list[Problem]:
 
 
 def require_finished(net: Network) -> None:
+    if not isinstance(net, Network):
+        raise ModelError(f"Give a Network, such as bn.load returns, not this {type(net).__name__}.")
     for node in net.nodes.values():
-        if len(node.bad_rows):
+        if node.row_error > ROW_SUM_TOLERANCE:
             raise UnfinishedModel(f"The table of '{node.name}' is unfinished: {node_problems(node)[0].message}")
 
 
@@ -65,7 +67,7 @@ def _row_name(node: Node, row: int) -> str:
 
 
 def bad_row_message(node: Node, row: int) -> str:
-    numbers = (node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows)[row]
+    numbers = node.parameters[row]
     if not np.isfinite(numbers).all():
         fault = "has a cell that is not a number"
     elif numbers.min() < 0:

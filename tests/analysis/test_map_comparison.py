@@ -31,7 +31,8 @@ def test_each_probability_agrees_with_brute_force(seed):
         assert answer.probability == pytest.approx(table[cell])
 
 
-def test_an_mpe_that_is_too_large_is_left_out():
+def test_an_mpe_that_is_too_large_is_left_out(monkeypatch):
+    monkeypatch.setattr("bnstudio.limits.MAX_SEARCH_OPERATIONS", 0)
     roots = [Node.chance(f"r{i}", S, table=[0.4, 0.6]) for i in range(32)]
     pairs = [Node.chance(f"p{i}_{j}", S, [f"r{i}", f"r{j}"]) for i in range(32) for j in range(i)]
     comparison = compare_map(Network(roots + pairs), ["r0"], order="min-fill")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import bnstudio as bn
-from bnstudio import Network, Node
-from bnstudio.inference import bounding
+from bnstudio import Network, Node, limits
+from bnstudio.inference import beam, bounding
 from bnstudio.inference.maximization import METHODS, explanations
-from bnstudio.inference.planning import ORDERS
+from bnstudio.inference.planning import ORDERS, quick_plan
 from bnstudio.inference.question import Situation, pose
 from tests import brute_force
 from tests.networks import random_evidence, random_network, restaurant
@@ -81,6 +81,29 @@ def test_branch_and_bound_agrees_with_brute_force(seed, monkeypatch):
         assert_are_the_best(explanations(question, found), count, net, evidence)
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_the_beam_agrees_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(beam, "_FIRST_CELLS", 1)
+    monkeypatch.setattr(beam, "_FIRST_WIDTH", 0)
+    net, evidence, targets = random_question(seed)
+    question = pose(Situation.of(net, evidence), targets, maximize=True)
+    count = 1 + seed % 3 * 6
+    found = beam.beam_search(quick_plan(question), count, math.inf)
+    if brute_force.joint(net, evidence).sum() == 0:
+        assert found == []
+    else:
+        assert_are_the_best(explanations(question, found), count, net, evidence)
+
+
+def test_the_beam_answers_past_the_memory_limit(monkeypatch):
+    net = random_network(1, size=70, zeros=0, deterministic=0, noisy=0, max_parents=5)
+    expected = bn.map_top(net, None, None, 3, order=bn.plan(net, None, order="search").order)
+    monkeypatch.setenv("BNSTUDIO_MEMORY_GB", "0.05")
+    assert not bn.plan(net, None).affordable
+    assert [each.assignment for each in bn.map_top(net, None, None, 3)] == [each.assignment for each in expected]
+    assert bn.Engine(net).mpe().log_joint == pytest.approx(expected[0].log_joint)
+
+
 def wide_noisy_or(priors, strengths):
     causes = [Node.chance(f"c{i}", YES_NO, table=[p, 1 - p]) for i, p in enumerate(priors)]
     return Network([*causes, Node.noisy_max("e", YES_NO, [cause.name for cause in causes], strengths)])
@@ -105,7 +128,7 @@ def test_forty_equal_parents_tie_without_trouble():
 
 
 def test_a_search_that_runs_out_is_too_large(monkeypatch):
-    monkeypatch.setattr(bounding, "MOST_OPERATIONS", 10**6)
+    monkeypatch.setattr(limits, "MAX_SEARCH_OPERATIONS", 10**6)
     with pytest.raises(bn.TooLarge, match="TB of memory"):
         bn.map_query(wide_noisy_or([0.3] * 40, [0.5] * 40), None, {"e": "yes"})
 

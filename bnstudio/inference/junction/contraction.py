@@ -9,7 +9,7 @@ by side (Springer and Bientinesi, "Design of a high-performance GEMM-like tensor
 import numpy as np
 
 from bnstudio.inference.junction.records import ABOVE, LEFT, MAX_SUM, RIGHT, SUM_PRODUCT, Arrays
-from bnstudio.jit import inner, subroutine
+from bnstudio.jit import inner, int64, subroutine
 from bnstudio.limits import MAX_STATES
 
 _PIVOT_TILE, _SHARED_TILE = 4096, 256  # the most cells, unless one variable alone has more states
@@ -89,29 +89,29 @@ def _by_tiles(
         x, x_edge, z, z_edge = z, z_edge, x, x_edge
 
     # From here on x is the pivot. Each axis joins the contiguous run, one of the two tiles, or the outer loop.
-    run = pivots = shared = blocks = x_cells = y_rows = z_rows = np.int64(1)
-    pivot_end, outer_end, first = np.int64(_PIVOT_AXES), np.int64(_OUTER_AXES), np.int64(0)
+    run = pivots = shared = blocks = x_cells = y_rows = z_rows = int64(1)
+    pivot_end, outer_end, first = int64(_PIVOT_AXES), int64(_OUTER_AXES), int64(0)
     while first < len(axes) and run < _LONGEST_RUN:
         size = variables[axes[first].variable].live
         if size > 1 and axes[first].edges & x_edge:
             break
         run, first = run * size, first + 1
     if run < _SHORTEST_RUN:
-        run, first = np.int64(1), np.int64(0)
+        run, first = int64(1), int64(0)
     y_cells = z_cells = run
     reuse = len(x) if len(x) > _SHARED_TILE else 0  # the pivot's cells for each state of the variables on all edges
     for position in range(len(axes) if reuse else 0):
         reuse //= variables[axes[position].variable].live if axes[position].edges == LEFT + RIGHT + ABOVE else 1
     for position in range(first, len(axes)):
-        size, edges = np.int64(variables[axes[position].variable].live), axes[position].edges
+        size, edges = int64(variables[axes[position].variable].live), axes[position].edges
         if size == 1:
             continue
         x_stride, x_cells = (x_cells, x_cells * size) if edges & x_edge else (0, x_cells)
         y_stride, y_cells = (y_cells, y_cells * size) if edges & y_edge else (0, y_cells)
         z_stride, z_cells = (z_cells, z_cells * size) if edges & z_edge else (0, z_cells)
         if not x_stride and (run * shared == 1 or run * shared * size <= _SHARED_TILE):
-            _repeat(offsets, np.int64(_SHARED_IN_Y), shared, size, y_stride)
-            _repeat(offsets, np.int64(_SHARED_IN_Z), shared, size, z_stride)
+            _repeat(offsets, int64(_SHARED_IN_Y), shared, size, y_stride)
+            _repeat(offsets, int64(_SHARED_IN_Z), shared, size, z_stride)
             shared *= size
             continue
         # A variable on all three edges would crowd out those that let a tile use its cells more than once.
@@ -130,18 +130,18 @@ def _by_tiles(
         for cell in range(len(x) - used):
             used += x[cell] != nothing
         packing = pivots * used >= len(x) * (y_rows + z_rows if into_pivot else y_rows + 2 * z_rows)
-    pivots = y_rows = z_rows = np.int64(1)  # counted again while the tile's offsets are listed
+    pivots = y_rows = z_rows = int64(1)  # counted again while the tile's offsets are listed
     for entry in range(_PIVOT_AXES, pivot_end, 4):
-        size, y_stride, z_stride = np.int64(offsets[entry]), np.int64(offsets[entry + 2]), np.int64(offsets[entry + 3])
+        size, y_stride, z_stride = int64(offsets[entry]), int64(offsets[entry + 2]), int64(offsets[entry + 3])
         if packing and y_stride:
-            _repeat(offsets, np.int64(_ROWS_OF_Y), y_rows, size, y_stride)
+            _repeat(offsets, int64(_ROWS_OF_Y), y_rows, size, y_stride)
             y_stride, y_rows = y_rows * shared, y_rows * size
         if packing and z_stride:
-            _repeat(offsets, np.int64(_ROWS_OF_Z), z_rows, size, z_stride)
+            _repeat(offsets, int64(_ROWS_OF_Z), z_rows, size, z_stride)
             z_stride, z_rows = z_rows * shared, z_rows * size
-        _repeat(offsets, np.int64(_PIVOT_IN_X), pivots, size, np.int64(offsets[entry + 1]))
-        _repeat(offsets, np.int64(_PIVOT_IN_Y), pivots, size, y_stride)
-        _repeat(offsets, np.int64(_PIVOT_IN_Z), pivots, size, z_stride)
+        _repeat(offsets, int64(_PIVOT_IN_X), pivots, size, int64(offsets[entry + 1]))
+        _repeat(offsets, int64(_PIVOT_IN_Y), pivots, size, y_stride)
+        _repeat(offsets, int64(_PIVOT_IN_Z), pivots, size, z_stride)
         pivots *= size
 
     # Positions are unsigned, which spares each of them numba's test for a negative index.

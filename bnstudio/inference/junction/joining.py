@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from bnstudio.inference.junction.records import ABOVE, LEFT, RIGHT
-from bnstudio.jit import inner, kernel
+from bnstudio.jit import inner, int64, kernel
 
 _MESSAGE_COST = 2.0  # of a message's cell, against a cell of a product
 
@@ -106,7 +106,7 @@ def anneal(
     Costs far below `floor` count for nothing, so cheap parts move freely. `dice` are exponential random numbers.
     """
     marks, met = scratch[0], scratch[1]
-    stays_bit, leaves_bit, comes_bit, above_bit = np.int64(1), np.int64(2), np.int64(4), np.int64(8)
+    stays_bit, leaves_bit, comes_bit, above_bit = int64(1), int64(2), int64(4), int64(8)
     change, throw = 0.0, 0
     for temperature in temperatures:
         for joint in movable:
@@ -178,9 +178,9 @@ def list_axes(
             vertex.table = table_cells
             table_cells += stride
         else:
-            _mark(scopes, widths, vertex.left, marks, np.int64(LEFT), met)
-            _mark(scopes, widths, vertex.right, marks, np.int64(RIGHT), met)
-            _mark(scopes, widths, index, marks, np.int64(ABOVE), met)
+            _mark(scopes, widths, vertex.left, marks, int64(LEFT), met)
+            _mark(scopes, widths, vertex.right, marks, int64(RIGHT), met)
+            _mark(scopes, widths, index, marks, int64(ABOVE), met)
         vertex.first_axis = end
         for position in range(1, met[0] + 1):
             variable, place = met[position], end
@@ -194,7 +194,7 @@ def list_axes(
             axes[place].stride = axes[place].edges = marks[axes[place].variable]
             marks[axes[place].variable] = 0
         vertex.up = message_cells
-        message_cells += np.int64(cells[index])
+        message_cells += int64(cells[index])
     for index in range(len(vertices)):
         vertices[index].down = vertices[index].up + message_cells
     stack[0], height, count = len(vertices) - 1, 1, 0

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from bnstudio.inference.factors import normalized
+from bnstudio.inference.factors import is_chained, normalized
 from bnstudio.model.distributions import NoisyMax
+from bnstudio.model.node import Node
 
 
-def parameter_gradient(noisy: NoisyMax, chained: bool, gradient: np.ndarray) -> np.ndarray:
-    """`gradient` is with respect to the node's factors, laid end to end. The result has the shape of `parameters`."""
-    noisy = noisy.with_parameters(normalized(noisy.parameters))
+def parameter_gradient(node: Node, gradient: np.ndarray) -> np.ndarray:
+    """`gradient` is with respect to the node's factors, laid end to end. Other kinds of node need no change."""
+    if not isinstance(node.distribution, NoisyMax):
+        return gradient
+    noisy = node.distribution.with_parameters(normalized(node.distribution.parameters))
     states = len(noisy.leak)
     strength = -np.argsort(noisy.ranking)
     so_far, caused = np.indices((states, states))
@@ -19,7 +22,7 @@ def parameter_gradient(noisy: NoisyMax, chained: bool, gradient: np.ndarray) -> 
         by_pair = after.reshape(len(before), len(link), states)[..., stronger]
         return np.einsum("rpij,pj->ri", by_pair, link), np.einsum("rpij,ri->pj", by_pair, before)
 
-    if chained:
+    if is_chained(node):
         starts = [noisy.leak[None], *[np.eye(states)] * (len(noisy.links) - 1)]
         ends = np.cumsum([len(start) * link.size for start, link in zip(starts, noisy.links, strict=True)])
         steps = list(map(step_back, starts, noisy.links, np.split(gradient, ends[:-1])))

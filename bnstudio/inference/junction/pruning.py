@@ -15,17 +15,19 @@ from bnstudio.errors import ImpossibleEvidence, TooLarge
 from bnstudio.inference.factors import factorize
 from bnstudio.inference.junction.solver import Solver
 from bnstudio.inference.junction.tree import Tree, plan_tree
-from bnstudio.inference.marginals import spans_of
+from bnstudio.inference.results import spans_of
 from bnstudio.model.evidence import Resolved
 from bnstudio.model.network import Network
 
 Part = Tree | TooLarge
 _WORTH_PLANNING_AGAIN = 4  # how many times its planning a tree must cost
+_ALLOWANCE = 4e8  # in cells: a second or two
 
 
 def pruned_tree(net: Network, findings: Resolved, targets: Iterable[str], search: bool = True) -> Tree:
     kept = net.dag.ancestral_set([*targets, *findings.observed, *findings.likelihoods])
-    return plan_tree(factorize(net, [name for name in net.nodes if name in kept]), findings.observed, search)
+    factors = factorize(net, [name for name in net.nodes if name in kept])
+    return plan_tree(factors, findings.observed, math.inf if search else 0)
 
 
 def plan_parts(net: Network, findings: Resolved, targets: Collection[str], budget: float) -> list[Tree] | None:
@@ -50,12 +52,9 @@ def plan_affordable(net: Network, findings: Resolved, targets: Collection[str]) 
     return [p for p in parts if isinstance(p, Tree)], next((p for p in parts if isinstance(p, TooLarge)), None)
 
 
-def solve_parts(
-    net: Network, findings: Resolved, targets: Sequence[str], trees: Sequence[Tree]
-) -> tuple[np.ndarray, dict[str, slice], float]:
-    """The arguments for `Beliefs` of the targets that the trees cover."""
-    spans, missing = spans_of(net, targets), set(targets)
-    flat, log_evidence = np.zeros(sum(len(net.nodes[name].states) for name in targets)), math.nan
+def solvers(trees: Sequence[Tree], findings: Resolved, targets: Iterable[str]) -> Iterator[tuple[Solver, list[str]]]:
+    """A solver for each tree that is needed, with the targets that it is to answer."""
+    missing = set(targets)
     for done, tree in enumerate(reversed(trees)):  # a later tree often holds all of an earlier one
         progress.report("Computing beliefs, part by part", done / len(trees))
         names = [name for name in tree.factors.index if name in missing]
@@ -64,15 +63,24 @@ def solve_parts(
         if not tree.searched and tree.cost > _WORTH_PLANNING_AGAIN * tree.planning_cost:
             with contextlib.suppress(TooLarge):  # the search lowers time, which can raise memory
                 tree = plan_tree(tree.factors, findings.observed)
-        solver = Solver(tree)
+        missing.difference_update(names)
+        yield Solver(tree), names
+
+
+def solve_parts(
+    net: Network, findings: Resolved, targets: Sequence[str], trees: Sequence[Tree]
+) -> tuple[np.ndarray, dict[str, slice], float]:
+    """The arguments for `Beliefs` of the targets that the trees cover."""
+    found: dict[str, np.ndarray] = {}
+    log_evidence = math.nan
+    for solver, names in solvers(trees, findings, targets):
         readout = solver.readout(names)
         (log_evidence,), (numbers,), _ = solver.answer(net.nodes, findings, readout)
         if log_evidence == -math.inf:
             raise ImpossibleEvidence
-        for name, span in readout.spans.items():
-            flat[spans[name]] = numbers[span]
-        missing.difference_update(names)
-    return flat, {name: span for name, span in spans.items() if name not in missing}, float(log_evidence)
+        found |= {name: numbers[span] for name, span in readout.spans.items()}
+    spans = spans_of(net, [name for name in targets if name in found])
+    return np.concatenate([np.empty(0), *(found[name] for name in spans)]), spans, float(log_evidence)
 
 
 class _OverBudget(Exception):
@@ -82,11 +90,14 @@ class _OverBudget(Exception):
 class _Planner:
     """Halves a group of targets for as long as its tree is too large, or the halves are cheaper.
 
-    It gives up on a target at once, or if it `insists`, only after a search for a smaller tree.
+    It gives up on a target at once, or if it `insists`, only after a search for a smaller tree. Once it has given up
+    on one, the dear trees share an allowance: hundreds of them, each just within the limit, would take minutes.
     """
 
     def __init__(self, net: Network, findings: Resolved, budget: float, insists: bool) -> None:
         self._net, self._findings, self._budget, self._insists, self._spent = net, findings, budget, insists, 0.0
+        self._refusal: TooLarge | None = None
+        self._allowance = _ALLOWANCE
 
     def spend(self, cost: float) -> None:
         self._spent += cost
@@ -101,6 +112,8 @@ class _Planner:
             return
         pending = set(targets) - core.factors.index.keys()
         groups: list[tuple[list[str], Part | None]] = [([name for name in dag.order if name in pending], None)]
+        if self._budget == math.inf and groups[0][0]:
+            groups.append((groups[0][0][-1:], None))  # the deepest target is the likeliest to be out of reach
         while groups:
             progress.report("Finding what can be computed exactly", 1 - len(pending) / max(len(targets), 1))
             group, part = groups.pop()
@@ -117,6 +130,10 @@ class _Planner:
                 if sum(tree.cost if isinstance(tree, Tree) else math.inf for _, tree in halves) < part.cost:
                     groups += halves
                     continue
+            if isinstance(part, TooLarge):
+                self._refusal = self._refusal or part
+            elif self._refusal and part.cost > part.planning_cost:
+                self._allowance -= part.cost
             # A descendant's tree would hold all of one that is too large.
             pending -= part.factors.index.keys() if isinstance(part, Tree) else dag.descendant_set(group)
             yield part
@@ -133,7 +150,7 @@ class _Planner:
         except TooLarge as error:
             return error.with_traceback(None)
         self.spend(tree.planning_cost)
-        return tree
+        return self._refusal if self._refusal and tree.cost > max(self._allowance, tree.planning_cost) else tree
 
 
 def _halves(group: list[str]) -> tuple[list[str], list[str]]:

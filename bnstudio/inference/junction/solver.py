@@ -33,11 +33,18 @@ class Solver:
         self._lock = threading.Lock()
         self._workspaces: dict[int, Workspace] = {}
         self._blank = np.full((1, len(tree.factors.index)), -1, np.int32)
+        self._last_readout: tuple[object, Readout] | None = None
         self.nothing = self.readout(())
         self.everything = self.readout(tree.factors.index)
 
     def readout(self, targets: Iterable[str], families: Iterable[str] = (), derivative: bool = False) -> Readout:
         """Ask for the beliefs of `targets`, and for the posteriors or derivatives of the factors of `families`."""
+        wanted, last = (tuple(targets), tuple(families), derivative), self._last_readout
+        if last is None or last[0] != wanted:
+            last = self._last_readout = wanted, self._new_readout(*wanted)
+        return last[1]
+
+    def _new_readout(self, targets: Iterable[str], families: Iterable[str], derivative: bool) -> Readout:
         factors, starts = self.tree.factors, self.tree.table_starts
         places, spans, family_spans = [-1] * self.tree.leaf_count, {}, {}
         belief_cells = family_cells = 0
@@ -93,7 +100,7 @@ class Solver:
     def _loaded(self, mode: int, nodes: Nodes, findings: Resolved) -> Workspace:
         """Each mode keeps its own messages, for as long as they all fit in memory."""
         if mode not in self._workspaces:
-            if (len(self._workspaces) + 1) * self.tree.message_bytes > limits.memory_limit():
+            if (len(self._workspaces) + 1) * self.tree.workspace_bytes > limits.memory_limit():
                 self._workspaces.clear()
             self._workspaces[mode] = Workspace(self.tree, mode)
         workspace = self._workspaces[mode]

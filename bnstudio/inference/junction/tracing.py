@@ -3,6 +3,7 @@
 import numpy as np
 
 from bnstudio.inference.junction.records import ABOVE, LEFT, RIGHT, Arrays
+from bnstudio.inference.traceback import TIE
 from bnstudio.jit import kernel
 
 # One wheel of an odometer that runs through the states of those variables.
@@ -38,7 +39,7 @@ def _trace_back(arrays: Arrays, states: np.ndarray, wheels: np.ndarray) -> None:
                 wheel_count, combinations = wheel_count + 1, combinations * size
         best = -np.inf
         for _ in range(combinations):
-            if messages[left_at] + messages[right_at] > best:
+            if messages[left_at] + messages[right_at] > best + TIE:
                 best = messages[left_at] + messages[right_at]
                 for position in range(wheel_count):
                     states[wheels[position].variable] = wheels[position].state

@@ -17,6 +17,7 @@ from bnstudio.inference.junction.records import AXIS, VERTEX
 from bnstudio.inference.junction.shaping import Shape, improved, paces
 
 _BYTES_PER_EDGE_CELL = 16  # a message each way
+_BYTES_PER_TABLE_CELL = 12  # with its position
 _MOST_MESSAGE_CELLS = 2**32  # offsets have 32 bits
 _SEARCH_CAN_SAVE = 256  # a first order that is further than this past the limit is hopeless
 _PLANNING_COST = 50_000  # planning for one variable takes as long as a pass over this many cells
@@ -42,6 +43,10 @@ class Tree:
         return 8 * self.message_cells
 
     @property
+    def workspace_bytes(self) -> int:
+        return self.message_bytes + _BYTES_PER_TABLE_CELL * self.table_starts[-1]
+
+    @property
     def planning_cost(self) -> float:
         return _PLANNING_COST * (len(self.factors.sizes) + 10)
 
@@ -50,8 +55,11 @@ class Tree:
         return len(self.table_starts) - 1
 
 
-def plan_tree(factors: Factorization, observed: Collection[str] = (), search: bool = True) -> Tree:
-    """A tree for any findings that include a state for each `observed` node. Raises `TooLarge` if it would not fit."""
+def plan_tree(factors: Factorization, observed: Collection[str] = (), search_below: float = math.inf) -> Tree:
+    """A tree for any findings that include a state for each `observed` node. Raises `TooLarge` if it would not fit.
+
+    It searches for a better shape if the first one costs less than `search_below`.
+    """
     full_sizes = np.array(factors.sizes or [1], np.int64)  # an empty network still needs a root
     families = list(chain.from_iterable(factors.scopes.values()))
     leaves = [*((variable,) for variable in range(len(full_sizes))), *families]
@@ -67,10 +75,10 @@ def plan_tree(factors: Factorization, observed: Collection[str] = (), search: bo
     shape = Shape.blank(np.zeros(2 * len(leaves) - 1, VERTEX), width + _SPARE_WIDTH)
     smallest_first = lengths.argsort(kind="stable")
     shape.cost = join_in_order(*shape.arrays, *leaf_scopes, smallest_first, sizes, rank, shape.scratch())
-    if search and not shape.is_cheap:
+    if (search := shape.cost < search_below) and not shape.is_cheap:
         shape = improved(shape, sizes)
 
-    needed, widest = _BYTES_PER_EDGE_CELL * float(shape.cells.sum()), shape.cells.argmax()
+    needed, widest = _bytes_needed(shape), shape.cells.argmax()
     if needed > limits.memory_limit() or shape.cells[widest] >= _MOST_MESSAGE_CELLS:
         raise _too_large("Exact inference", factors, shape.scopes[widest, : shape.widths[widest]].tolist(), needed)
     axes, joints = np.empty(len(leaf_scopes[0]) + shape.widths.sum(), AXIS), np.empty(len(leaves) - 1, np.int64)
@@ -80,6 +88,12 @@ def plan_tree(factors: Factorization, observed: Collection[str] = (), search: bo
     starts = accumulate(map(len, factors.scopes.values()), initial=len(sizes))
     first_leaves = dict(zip(factors.scopes, starts, strict=False))
     return Tree(factors, shape.vertices, axes, joints, table_starts, first_leaves, message_cells, shape.cost, search)
+
+
+def _bytes_needed(shape: Shape) -> float:
+    """For the messages, and for the copy of the tables at the leaves."""
+    leaves = shape.cells[: (len(shape.cells) + 1) // 2]
+    return float(_BYTES_PER_EDGE_CELL * shape.cells.sum() + _BYTES_PER_TABLE_CELL * leaves.sum())
 
 
 def _greedy_ranks(factors: Factorization, scopes: list[Scope], sizes: list[int]) -> tuple[np.ndarray, int]:

@@ -27,7 +27,7 @@ def row_count(scope: Scope) -> int:
 
 def editable_rows(node: Node) -> np.ndarray:
     """The numbers that the user edits: a noisy-MAX node's parameters, or else the table."""
-    return node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows
+    return node.parameters
 
 
 def flags_of(node: Node) -> np.ndarray:
