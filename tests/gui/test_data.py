@@ -337,3 +337,12 @@ def test_samples_are_seeded_and_respect_findings_and_blanks(ui, tmp_path):
     assert given.equals(draw("again.csv", True))
     assert [(frame["Rain"] == "yes").mean() for frame in (free, given)] == pytest.approx([0.5, 9 / 11], abs=0.03)
     assert given["Wet"].null_count() == pytest.approx(1000, abs=100)
+
+
+def test_long_names_leave_the_numbers_of_a_fit_in_sight(ui, data):
+    long = ["a state with a very long name " * 3 + end for end in "12"]
+    net = Network([Node.chance("A", long), Node.chance("B" * 90, long, ["A"])])
+    panel = data(f"A,{'B' * 90}\n{long[0]},{long[0]}\n{long[1]},{long[1]}\n", net)
+    fit(ui)
+    assert panel.fit.entries.grid.headers[0] == "Given A"
+    assert not panel.fit.entries.horizontalScrollBar().maximum()

@@ -43,7 +43,8 @@ class _Curve(Chart):
 
     def paint(self, painter: QPainter, area: QRectF, colors: Colors) -> None:
         font = QFont(painter.font())
-        font.setPointSizeF(font.pointSizeF() * 0.88)
+        fitting = area.width() / (1.35 * painter.fontMetrics().horizontalAdvance(self.x_title))  # beside the y axis
+        font.setPointSizeF(font.pointSizeF() * min(max(fitting, 0.6), 0.88))
         painter.setFont(font)
         metrics = painter.fontMetrics()
         line, ticks = metrics.height(), max(metrics.horizontalAdvance(text) for _, text in self.y_ticks) + 4

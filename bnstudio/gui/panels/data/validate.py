@@ -127,7 +127,7 @@ class ValidatePage(JobPage):
     def _take(self, result: "ValidationResult", basis: str) -> None:
         self.result, scored = result, result.validation
         self.accuracy.say(f"{scored.correct:,} of {scored.row_count:,} right: {percent(scored.accuracy)}")
-        self.baseline.say(f"On {basis}. The commonest state gives {percent(scored.baseline)}.")
+        self.baseline.say(f"The commonest state gives {percent(scored.baseline)}. On {basis}.")
         self.scores.say(f"Log loss {result.log_loss:.4g} · Brier score {result.brier:.4g}".replace("inf", "infinite"))
         self.notes.show_notes(scored.notices)
         self.confusion.set_grid(result.confusion)
