@@ -17,6 +17,7 @@ from bnstudio.model.network import Network
 _WORK_IN_PROCESS = 200
 _WORK_ON_OPENING = 1_500
 _WORK_ON_REQUEST = 12_000
+_COMPACT_WORK = 600  # a compact layout takes about as long as Graphviz does for this much
 _FRAME = 36  # room round a group for its frame and label
 _RIBBON = 3.0  # the largest ratio of sides, once a side is longer than a screen
 _SCREEN = 1_600
@@ -111,7 +112,7 @@ def _place_connected(sizes: Sequence[Size], links: Sequence[Link], effort: _Effo
     if not links:
         return _block([(0, (0, 0))], sizes)
     depths = layout_layers.depths(len(sizes), links)
-    if _is_better_compact(sizes, depths) and effort.spend(8 * len(sizes)):
+    if _is_better_compact(sizes, depths) and effort.spend(_COMPACT_WORK):
         layered = layout_layers.centres(sizes, links, depths)
         return _block(enumerate(layout_compact.centres(sizes, links, layered)), sizes)
     work = len(sizes) + sum(abs(depths[child] - depths[parent]) for parent, child in links)

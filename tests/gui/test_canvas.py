@@ -257,7 +257,8 @@ def test_a_banner_covers_no_node_of_a_fitted_diagram(asia):
 
 def test_a_notice_about_an_edit_leaves_when_it_is_undone(asia):
     asia.click("Smoker")
-    asia.press("Deterministic", asia.panel("inspector"))
+    asia.press("Add a state")
+    asia.type("former\n")
     assert "made up" in asia.text(asia.canvas)
     asia.act("undo")
     assert "made up" not in asia.text(asia.canvas)

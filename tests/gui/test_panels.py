@@ -7,6 +7,7 @@ import bnstudio as bn
 from bnstudio.editor import clipboard
 from bnstudio.files import bundled
 from bnstudio.gui import theme
+from tests.gui.driver import Driver
 from tests.networks import restaurant
 
 
@@ -90,3 +91,14 @@ def test_a_blocked_path_through_irrelevant_nodes_is_drawn_at_full_strength(ui):
     image = ui.canvas.grab().toImage()
     points = (ui.canvas.camera.to_view(start + (end - start) * step / 40).toPoint() for step in range(40))
     assert theme.colors().red in {image.pixelColor(point).name() for point in points}
+
+
+def test_a_window_that_starts_with_large_text_has_room_for_its_tabs(ui, qtbot):
+    ui.act("large_text")
+    other = Driver(qtbot)
+    other.open(restaurant())
+    tabs = other.window.panels.tabs["side"]
+    spare = tabs.width() - tabs.tabBar().sizeHint().width()
+    other.close()
+    ui.act("large_text")
+    assert spare >= 0

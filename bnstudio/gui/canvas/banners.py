@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame
 from bnstudio.errors import Cancelled, ImpossibleEvidence, TooLarge, UnfinishedModel
 from bnstudio.gui.session import Notice, Session
 from bnstudio.gui.widgets.basic import button, clear, icon_button, label, row
-from bnstudio.model.network import Network
 from bnstudio.model.problems import problems
 
 _WIDEST = 940
@@ -66,15 +65,16 @@ class NoticeBanner(Banner):
         self._timer.timeout.connect(self.dismiss)
         session.noticed.connect(self._take)
         session.document.opened.connect(self.dismiss)
-        session.document.changed.connect(self._follow)
+        self._history, self._step = session.document.history, 0
+        self._history.indexChanged.connect(self._follow)
 
     def dismiss(self) -> None:
         self._timer.stop()
         self.show_notice(None)
 
-    def _follow(self, old: Network, new: Network) -> None:
+    def _follow(self, step: int) -> None:
         """What it says of the last edit may be untrue after the next, or an undo."""
-        if old.nodes is not new.nodes and self._timer.isActive():
+        if step != self._step and self._timer.isActive():
             self.dismiss()
 
     def _take(self, notice: Notice) -> None:
@@ -83,6 +83,7 @@ class NoticeBanner(Banner):
             chosen()
 
         self._timer.stop()
+        self._step = self._history.index()
         self.show_notice(Notice(notice.text, notice.tone, tuple((t, partial(choose, c)) for t, c in notice.choices)))
         self.setMaximumWidth(self.maximumWidth() + 40)
         if not notice.choices:

@@ -16,6 +16,10 @@ _BOTTOM_HEIGHT = 200
 _TALL_PANELS = {"elimination": 330, "data": 320, "cases": 240}  # the least height at which each is of use
 
 
+def _side_width() -> int:
+    return round(_SIDE_WIDTH * (1.25 if theme.large_text() else 1))
+
+
 class PanelLayout(QSplitter):
     def __init__(self, session: Session, canvas: QWidget) -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
@@ -31,7 +35,7 @@ class PanelLayout(QSplitter):
             splitter.addWidget(panels)
             splitter.setStretchFactor(0, 1)
             splitter.setStretchFactor(1, 0)
-        self.setSizes([900, _SIDE_WIDTH])
+        self.setSizes([900, _side_width()])
         self.stack.setSizes([500, _BOTTOM_HEIGHT])
         self._restore()
         self._lent = 0  # the height that the canvas gave up for a tall panel
@@ -53,8 +57,7 @@ class PanelLayout(QSplitter):
 
     def fit_text(self) -> None:
         """Give the side panels the width that the size of their text needs."""
-        width = round(_SIDE_WIDTH * (1.25 if theme.large_text() else 1))
-        self.setSizes([sum(self.sizes()) - width, width])
+        self.setSizes([sum(self.sizes()) - _side_width(), _side_width()])
 
     def remember(self) -> None:
         self._lend(0)

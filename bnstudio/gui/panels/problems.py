@@ -16,6 +16,7 @@ from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.session import Session
 from bnstudio.gui.widgets.basic import column, label
 from bnstudio.gui.widgets.grid_view import GridModel, GridView, Index
+from bnstudio.gui.widgets.keep_color import KeepColor
 from bnstudio.model import edits
 from bnstudio.model.problems import Problem
 
@@ -58,6 +59,7 @@ class ProblemsPanel(Panel):
         self.list = GridView("Problems", self.model)
         self.list.setStyleSheet("QTableView { border: none }")
         self.list.setShowGrid(False)
+        self.list.setItemDelegate(KeepColor(self.list))
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.list.horizontalHeader().setStretchLastSection(True)
         self.list.viewport().setCursor(Qt.CursorShape.PointingHandCursor)

@@ -5,11 +5,12 @@ import re
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from bnstudio.display import Grid, cell_text
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.copy_key import CopyKey
 from bnstudio.gui.widgets.tools import add_choice, pop_up
 
 Index = QModelIndex | QPersistentModelIndex
@@ -66,6 +67,7 @@ class GridView(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        CopyKey(self, lambda: self.copy(everything=False))
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
 
@@ -101,18 +103,6 @@ class GridView(QTableView):
         picked = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         rows = self.grid.rows if everything or len(picked) < 2 else [self.grid.rows[row] for row in picked]
         QGuiApplication.clipboard().setText(Grid(self.grid.headers, rows).tsv())
-
-    def event(self, event: Any) -> bool:
-        if event.type() == event.Type.ShortcutOverride and event.matches(QKeySequence.StandardKey.Copy):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy):
-            self.copy(everything=False)
-        else:
-            super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pop_up(self.viewport(), lambda menu: add_choice(menu, "Copy table", self.copy), event.pos())
