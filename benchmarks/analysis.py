@@ -2,23 +2,26 @@
 
     python -m benchmarks.analysis [NETWORK]...
 
-pyAgrum, if it is installed, ranks observations in the same way as bnstudio: one propagation for each target state,
-each with a fresh LazyPropagation on one thread.
+pyAgrum, if it is installed, ranks observations in the same way as bnstudio: one propagation for each target state.
+It is tried on one thread and on all, with a fresh LazyPropagation each time and with one that it reuses, and is timed
+in the quickest of these.
 """
 
 import dataclasses
 import importlib.util
+import itertools
+import math
+import os
 import statistics
 import sys
-import time
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 import bnstudio as bn
 from benchmarks import networks
+from benchmarks.harness import print_table, timed
 from bnstudio.model.distributions import Table
 
 NETWORKS = ("alarm", "hepar2", "win95pts", "andes", "pathfinder", "pigs", "munin")
@@ -40,16 +43,12 @@ HEADERS = (
 )
 
 Findings = dict[str, str]
+Posteriors = Callable[[Findings, list[str]], list[np.ndarray]]
 
 
 def median_ms(calls: Iterable[Callable[[], object]]) -> float:
-    """After a first call that is not timed, since it may compile."""
-    times = []
-    for call in calls:
-        start = time.perf_counter()
-        call()
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times[1:])
+    """After a first call that is not counted, since it may compile."""
+    return 1000 * statistics.median([timed(call)[0] for call in calls][1:])
 
 
 def random_findings(net: bn.Network, rng: np.random.Generator, names: list[str], count: int) -> Findings:
@@ -72,16 +71,41 @@ def with_conflict(net: bn.Network, rng: np.random.Generator) -> tuple[bn.Network
     return net.with_nodes(dataclasses.replace(child, distribution=Table(rows))), findings
 
 
-def rank_with_pyagrum(model: Any, net: bn.Network, target: str, findings: Findings) -> dict[str, float]:
+def pyagrum_posteriors(net: bn.Network, threads: int, reuse: bool) -> Posteriors:
     import pyagrum
 
+    model = bn.to_pyagrum(net)
+    kept = pyagrum.LazyPropagation(model)
+
     def posteriors(given: Findings, names: list[str]) -> list[np.ndarray]:
-        inference = pyagrum.LazyPropagation(model)
-        inference.setNumberOfThreads(1)
-        inference.setEvidence({name: net.nodes[name].index(state) for name, state in given.items()})
+        inference = kept if reuse else pyagrum.LazyPropagation(model)
+        inference.setNumberOfThreads(threads)
+        for node in inference.hardEvidenceNodes():
+            if model.variable(node).name() not in given:
+                inference.eraseEvidence(node)
+        inference.updateEvidence({name: net.nodes[name].index(state) for name, state in given.items()})
+        inference.setTargets(set(names))
         inference.makeInference()
         return [inference.posterior(name).toarray() for name in names]
 
+    return posteriors
+
+
+def pyagrum_ms(engine: bn.Engine, target: str, cases: list[Findings]) -> float:
+    """Stops the benchmark if its ranking is not ours."""
+    net, trials = engine.net, []
+    ours = bn.rank_observations(engine, target, cases[0]).bits
+    for threads, reuse in itertools.product({1, os.cpu_count() or 1}, (False, True)):
+        rank = partial(rank_with_pyagrum, pyagrum_posteriors(net, threads, reuse), net, target)
+        seconds, theirs = timed(rank, cases[0])
+        if max(abs(ours[name] - bits) for name, bits in theirs.items()) > 1e-5:
+            raise SystemExit(f"The rankings for {target} differ.")
+        trials.append((seconds, rank))
+    _, best = min(trials, key=lambda trial: trial[0])
+    return 1000 * statistics.median(timed(best, findings)[0] for findings in cases[1:])
+
+
+def rank_with_pyagrum(posteriors: Posteriors, net: bn.Network, target: str, findings: Findings) -> dict[str, float]:
     names = [name for name in net.nodes if name != target and name not in findings]
     (belief,) = posteriors(findings, [target])
     states = [state for state, p in zip(net.nodes[target].states, belief, strict=True) if p]
@@ -103,7 +127,7 @@ def measure(name: str) -> list[str]:
     leaves = [name for name in net.nodes if not net.dag.children[name]]
     cases = [random_findings(net, rng, leaves, FINDINGS) for _ in range(QUESTIONS + 1)]
 
-    def timed(analyse: Callable[..., object], *args: object) -> float:
+    def on_cases(analyse: Callable[..., object], *args: object) -> float:
         return median_ms(partial(analyse, *args, findings) for findings in cases)
 
     clicks = []
@@ -111,36 +135,27 @@ def measure(name: str) -> list[str]:
         before = dict(list(findings.items())[:-1])
         clicks.append(median_ms([partial(engine.beliefs, before), partial(engine.beliefs, findings)]))
     click = statistics.median(clicks[1:])
-    ranking = timed(bn.rank_observations, engine, target)
-    derivatives = timed(bn.sensitivity, engine, target, None)
-    peer = float("nan")
-    if importlib.util.find_spec("pyagrum"):
-        model = bn.to_pyagrum(net)
-        theirs = rank_with_pyagrum(model, net, target, cases[0])
-        ours = bn.rank_observations(engine, target, cases[0]).bits
-        if max(abs(ours[name] - bits) for name, bits in theirs.items()) > 1e-5:
-            raise SystemExit(f"The rankings on {name} differ.")
-        peer = timed(rank_with_pyagrum, model, net, target)
+    ranking = on_cases(bn.rank_observations, engine, target)
+    derivatives = on_cases(bn.sensitivity, engine, target, None)
+    peer = pyagrum_ms(engine, target, cases) if importlib.util.find_spec("pyagrum") else math.nan
     conflicts = [with_conflict(net, rng) for _ in range(QUESTIONS + 1)]
     figures = [
         click,
-        timed(bn.bayes_ball, net, [target]),
-        timed(bn.finding_impact, engine, target, None),
+        on_cases(bn.bayes_ball, net, [target]),
+        on_cases(bn.finding_impact, engine, target, None),
         ranking,
         ranking / (click * len(net.nodes[target].states)),
         peer / ranking,
         derivatives,
         derivatives / click,
-        timed(bn.arc_strengths, engine),
+        on_cases(bn.arc_strengths, engine),
         median_ms(partial(bn.explain_conflict, engine.updated(zeroed), findings) for zeroed, findings in conflicts),
     ]
     return [name, *("–" if np.isnan(figure) else f"{figure:.3g}" for figure in figures)]
 
 
 def main() -> None:
-    print(f"| {' | '.join(HEADERS)} |\n|---|{'--:|' * (len(HEADERS) - 1)}")
-    for name in sys.argv[1:] or NETWORKS:
-        print(f"| {' | '.join(measure(name))} |", flush=True)
+    print_table("Analyses (medians)", HEADERS, map(measure, sys.argv[1:] or NETWORKS))
 
 
 if __name__ == "__main__":

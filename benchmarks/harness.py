@@ -1,6 +1,7 @@
 """Runs a measurement in a process of its own, under caps on time and memory, and prints tables. For Linux and macOS."""
 
 import inspect
+import itertools
 import multiprocessing
 import resource
 import sys
@@ -79,5 +80,5 @@ def peak_bytes() -> int:
 
 def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"\n### {title}\n")
-    for cells in (headers, ["---"] * len(headers), *rows):
+    for cells in itertools.chain([headers, ["---"] * len(headers)], rows):
         print("|", " | ".join(cells), "|", flush=True)

@@ -17,6 +17,7 @@ class MoralGraph(Generic[V]):
         self.sizes = sizes
         self.neighbours: dict[V, set[V]] = {variable: set() for variable in sizes}
         for scope in scopes:
+            progress.check()
             for variable in scope:
                 self.neighbours[variable].update(scope)
         for variable, around in self.neighbours.items():

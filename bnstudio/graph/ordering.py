@@ -130,16 +130,38 @@ def greedy_order(
     ]
 
 
-def total_cells(scopes: Iterable[Iterable[V]], sizes: Mapping[V, int], order: Iterable[V]) -> int:
-    """The cells of all the products that an order forms: a measure of its work."""
+def sweep_order(
+    scopes: Iterable[Iterable[V]], sizes: Mapping[V, int], stages: Sequence[Collection[V]] | None = None
+) -> list[V]:
+    """Breadth first from the first variable. On a lattice one straight front is far smaller than many greedy ones."""
     graph = MoralGraph(scopes, sizes)
-    return sum(sizes[variable] * math.prod(map(sizes.__getitem__, graph.eliminate(variable))) for variable in order)
+    place: dict[V, int] = {}
+    for start in sizes:
+        queue = [start]
+        for variable in queue:
+            if variable not in place:
+                place[variable] = len(place)
+                queue += graph.in_order(graph.neighbours[variable])
+    return [v for stage in ([sizes] if stages is None else stages) for v in sorted(stage, key=place.__getitem__)]
+
+
+def total_cells(
+    scopes: Iterable[Iterable[V]], sizes: Mapping[V, int], order: Iterable[V], enough: float = math.inf
+) -> int:
+    """The cells of all the products that an order forms: a measure of its work. Counting stops past `enough`."""
+    graph, cells = MoralGraph(scopes, sizes), 0
+    for variable in order:
+        cells += sizes[variable] * math.prod(map(sizes.__getitem__, graph.neighbours[variable]))
+        if cells > enough:
+            break
+        graph.eliminate(variable)
+    return cells
 
 
 def searched_order(
     scopes: Iterable[Iterable[V]], sizes: Mapping[V, int], stages: Sequence[Collection[V]] | None = None
 ) -> list[V]:
-    """The best of the four heuristics' orders and of seeded random variations (Kask et al., AAAI 2011).
+    """The best of the four heuristics' orders, a sweep and seeded random variations (Kask et al., AAAI 2011).
 
     It goes on for as long as it has cost a fraction of what running its best order would.
     """
@@ -148,12 +170,14 @@ def searched_order(
     for run in range(_MOST_RUNS):
         if run < len(HEURISTICS):
             order = greedy_order(scopes, sizes, HEURISTICS[run], stages)
+        elif run == len(HEURISTICS):
+            order = sweep_order(scopes, sizes, stages)
         elif run * len(sizes) > min(least, _MOST_STEPS * _CELLS_PER_STEP) / _CELLS_PER_STEP:
             break
         else:
             # Shuffling changes the ties, and noise in the sizes the weighted costs.
             noisy = {v: sizes[v] * dice.randrange(16, 24) for v in dice.sample(list(sizes), len(sizes))}
             order = greedy_order(scopes, noisy, "min-fill" if run % 2 else "weighted-min-fill", stages)
-        if (cells := total_cells(scopes, sizes, order)) < least:
+        if (cells := total_cells(scopes, sizes, order, least)) < least:
             best, least = order, cells
     return best

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bnstudio import progress
 from bnstudio.model.distributions import NoisyMax
 from bnstudio.model.frozen import FrozenDict
 from bnstudio.model.network import Network
@@ -32,9 +33,6 @@ class Factorization:
     owners: list[str]  # each variable's node; for an auxiliary one, the noisy-MAX node that it serves
     scopes: dict[str, tuple[Scope, ...]]  # each node's factors: (*parents, node), or the links of its chain
 
-    def is_auxiliary(self, variable: int) -> bool:
-        return variable >= len(self.index)
-
 
 def factorize(net: Network, names: Iterable[str] | None = None, given: Iterable[str] = ()) -> Factorization:
     """The factors of all nodes, or of the named ones. Builds no array.
@@ -47,6 +45,7 @@ def factorize(net: Network, names: Iterable[str] | None = None, given: Iterable[
     sizes = [len(net.nodes[name].states) for name in owners]
     scopes: dict[str, tuple[Scope, ...]] = {}
     for variable, node in enumerate(nodes):
+        progress.check()
         parents = [index[parent] for parent in node.parents]
         if is_chained(node):
             chain = [*range(len(sizes), len(sizes) + len(parents) - 1), variable]

@@ -93,7 +93,7 @@ class Plan(Tabular):
         """The cells of the largest product."""
         return max(bucket.cells for bucket in self.buckets)
 
-    @property
+    @cached_property
     def operations(self) -> int:
         """One for each factor in each cell of each product: the multiplications, and the sum or comparison."""
         return sum([bucket.cells * len(bucket.inputs) for bucket in self.buckets])
@@ -219,8 +219,7 @@ def plan_in_order(question: Question, variables: Sequence[int], strategy: str) -
     buckets = []
     for variable, inputs in zip(variables, waiting, strict=False):
         joined = tuple(sorted({v for factor in inputs for v in scopes[factor]}, key=position))
-        if len(joined) > 16:
-            progress.check()
+        progress.check()
         buckets.append(Bucket("max" if variable in maximized else "sum", inputs, joined, math.prod(map(size, joined))))
         waiting[min(position(joined[1]), last) if len(joined) > 1 else last].append(len(scopes))
         scopes.append(joined[1:])

@@ -98,3 +98,18 @@ def test_a_belief_near_one_keeps_its_precision():
     )
     derivative = bn.sensitivity(net, "A", "ok", {"B": "alarm"}).derivatives("B")[1, 1]
     assert derivative == pytest.approx(-2e-18, rel=1e-9, abs=0)
+
+
+def test_a_zero_with_an_infinite_gradient_spoils_nothing():
+    states = ["a", "b"]
+    net = bn.Network(
+        [
+            bn.Node.chance("T", states, table=[0.3, 0.7]),
+            bn.Node.chance("R", states, table=[1, 0]),
+            *(bn.Node.chance(name, states, ["R"], [[1e-200, 1], [1, 0]]) for name in "XY"),
+            bn.Node.chance("Z", states, ["T", "R"], [[0.5, 0.5]] * 4),
+        ]
+    )
+    result = bn.sensitivity(net, "T", "a", dict.fromkeys("XYZ", "a"))
+    assert not np.isnan(result.flat).any()
+    assert result.derivatives("T")[0] == pytest.approx([1, -1])

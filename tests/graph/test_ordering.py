@@ -72,6 +72,14 @@ def test_the_search_repeats_itself_and_beats_the_heuristics():
     assert total_cells(scopes, sizes, order) < min(greedy)
 
 
+def test_the_search_crosses_a_grid_in_one_front():
+    side = 14
+    sizes = dict.fromkeys(itertools.product(range(side), repeat=2), 2)
+    scopes = [[cell for cell in [(r - 1, c), (r, c - 1), (r, c)] if cell in sizes] for r, c in sizes]
+    graph = MoralGraph(scopes, sizes)
+    assert max(len(graph.eliminate(cell)) for cell in searched_order(scopes, sizes)) <= side + 1
+
+
 @pytest.mark.parametrize("heuristic", HEURISTICS)
 def test_a_star_and_a_chain_need_no_fill(heuristic):
     sizes = dict.fromkeys(range(5000), 2)

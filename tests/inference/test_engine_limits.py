@@ -190,3 +190,29 @@ def test_a_node_apart_from_unaffordable_findings_still_gets_its_belief(monkeypat
     assert too_large
     assert "5,5" not in beliefs
     assert beliefs["apart"]["s1"] == engine.beliefs({"9,9": "s0"}, ["apart"])["apart"]["s1"] == pytest.approx(0.7)
+
+
+def test_families_and_derivatives_need_no_whole_tree():
+    net, evidence = every_pair_has_a_symptom(45), {"d1d2": "s1", "d2d3": {"s0": 1, "s1": 3}}
+    engine = bn.Engine(net)
+    family = engine.family_beliefs(evidence)["d1d3"]
+    assert family.ravel() == pytest.approx(bn.query(net, ["d1", "d3", "d1d3"], evidence).table.ravel())
+    assert engine.gradient(evidence, ["d1d3"])["d1d3"] * net.nodes["d1d3"].rows == pytest.approx(family)
+    part = Network(net.nodes[name] for name in ["d1", "d2", "d3", *evidence])
+    whole, small = (bn.sensitivity(model, "d1", "s0", evidence) for model in (engine, part))
+    assert whole.derivatives("d2d3") == pytest.approx(small.derivatives("d2d3"))
+
+
+def test_dear_parts_are_rationed_once_a_node_is_out_of_reach(monkeypatch):
+    net = grid(9)
+    expected = bn.Engine(net).beliefs()
+    monkeypatch.setenv("BNSTUDIO_MEMORY_GB", "0.00005")
+    unrationed, _ = bn.Engine(net).affordable_beliefs()
+    monkeypatch.setattr("bnstudio.inference.junction.pruning._ALLOWANCE", 0)
+    monkeypatch.setattr("bnstudio.inference.junction.tree._PLANNING_COST", 20)
+    engine = bn.Engine(net)
+    beliefs, too_large = engine.affordable_beliefs()
+    assert too_large
+    assert {"0,8", "8,0"} <= set(beliefs) < set(unrationed)
+    left_out = min(set(unrationed) - set(beliefs))
+    assert engine.beliefs(None, [left_out]).array(left_out) == pytest.approx(expected.array(left_out))
