@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from bnstudio.analysis.engines import Model, network_of
 from bnstudio.display import Cell, Grid, Tabular, from_log
 from bnstudio.errors import ImpossibleEvidence, TooLarge
 from bnstudio.inference.elimination import run_evidence
@@ -58,7 +59,7 @@ class MapComparison(Tabular):
 
 
 def compare_map(
-    net: Network,
+    model: Model,
     targets: Iterable[str] | None = None,
     evidence: Evidence | None = None,
     *,
@@ -66,11 +67,22 @@ def compare_map(
     method: str = "max-sum",
     prune: bool = True,
 ) -> MapComparison:
-    """The three answers for the targets, by default all unobserved nodes. Arguments are as for `map_query`."""
-    order = order if isinstance(order, str) else list(order)
-    together = map_query(net, targets, evidence, order=order, method=method, prune=prune)
+    """The three answers for the targets, by default all unobserved nodes. Arguments are as for `map_query`.
+
+    Given an engine, the beliefs come from its compiled tree, and so does the MPE under the default order and method.
+    """
+    net, order = network_of(model), order if isinstance(order, str) else list(order)
+
+    def most_probable(wanted: Iterable[str] | None) -> Explanation:
+        if wanted is None and not isinstance(model, Network) and (order, method) == ("auto", "max-sum"):
+            return model.mpe(evidence)
+        return map_query(net, wanted, evidence, order=order, method=method, prune=prune)
+
+    together = most_probable(targets)
     names, situation = list(together.assignment), Situation.of(net, evidence)
-    beliefs, too_large = marginals(net, names, evidence)
+    beliefs, too_large = (
+        marginals(net, names, evidence) if isinstance(model, Network) else (model.beliefs(evidence, names), None)
+    )
     if too_large:
         raise too_large
 
@@ -82,7 +94,7 @@ def compare_map(
 
     answers, mpe = {}, None
     try:
-        mpe = together if targets is None else map_query(net, None, evidence, order=order, method=method)
+        mpe = together if targets is None else most_probable(None)
         answers["MPE"] = scored(mpe.assignment)
     except TooLarge as error:
         too_large = error

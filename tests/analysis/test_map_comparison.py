@@ -38,3 +38,12 @@ def test_an_mpe_that_is_too_large_is_left_out(monkeypatch):
     comparison = compare_map(Network(roots + pairs), ["r0"], order="min-fill")
     assert isinstance(comparison.too_large, bn.TooLarge)
     assert comparison.grid().rows[0] == ("r0", "s1", "s1", "")
+
+
+@pytest.mark.parametrize("targets", [None, ["n1", "n4"]])
+def test_an_engine_gives_the_same_comparison(targets):
+    net, evidence = random_network(3, zeros=0, deterministic=0), {"n2": "s0"}
+    expected, found = (compare_map(model, targets, evidence) for model in (net, bn.Engine(net)))
+    for key, answer in expected.answers.items():
+        assert found.answers[key].assignment == answer.assignment
+        assert found.answers[key].probability == pytest.approx(answer.probability)

@@ -25,7 +25,7 @@ def set_rows(net: Network, name: str, values: ArrayLike, rows: ArrayLike | None 
     old = node.distribution
     if isinstance(old, Function):
         raise ModelError(f"'{name}' is deterministic: it takes outcomes or a formula, not probabilities.")
-    numbers = carry.editable_rows(node).copy()
+    numbers = node.parameters.copy()
     chosen, flags = _reviewed(node, rows)
     width = len(node.states)
     try:
