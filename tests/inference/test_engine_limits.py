@@ -209,7 +209,7 @@ def test_dear_parts_are_rationed_once_a_node_is_out_of_reach(monkeypatch):
     monkeypatch.setenv("BNSTUDIO_MEMORY_GB", "0.00005")
     unrationed, _ = bn.Engine(net).affordable_beliefs()
     monkeypatch.setattr("bnstudio.inference.junction.pruning._ALLOWANCE", 0)
-    monkeypatch.setattr("bnstudio.inference.junction.tree._PLANNING_COST", 20)
+    monkeypatch.setattr("bnstudio.inference.junction.tree._PLANNING_COST", 160)
     engine = bn.Engine(net)
     beliefs, too_large = engine.affordable_beliefs()
     assert too_large

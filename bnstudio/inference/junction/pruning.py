@@ -132,7 +132,7 @@ class _Planner:
                     continue
             if isinstance(part, TooLarge):
                 self._refusal = self._refusal or part
-            elif self._refusal and part.cost > part.planning_cost:
+            elif self._refusal and _is_dear(part):
                 self._allowance -= part.cost
             # A descendant's tree would hold all of one that is too large.
             pending -= part.factors.index.keys() if isinstance(part, Tree) else dag.descendant_set(group)
@@ -150,7 +150,11 @@ class _Planner:
         except TooLarge as error:
             return error.with_traceback(None)
         self.spend(tree.planning_cost)
-        return self._refusal if self._refusal and tree.cost > max(self._allowance, tree.planning_cost) else tree
+        return self._refusal if self._refusal and _is_dear(tree) and tree.cost > self._allowance else tree
+
+
+def _is_dear(tree: Tree) -> bool:
+    return tree.cost > tree.planning_cost / 8
 
 
 def _halves(group: list[str]) -> tuple[list[str], list[str]]:

@@ -10,7 +10,8 @@ import numpy as np
 from bnstudio import limits
 from bnstudio.display import listed
 from bnstudio.errors import TooLarge
-from bnstudio.graph.ordering import CostedGraph
+from bnstudio.graph.moral import MoralGraph
+from bnstudio.graph.ordering import CostedGraph, sweep_order, total_cells
 from bnstudio.inference.factors import Factorization, Scope
 from bnstudio.inference.junction.joining import join_in_order, list_axes
 from bnstudio.inference.junction.records import AXIS, VERTEX
@@ -21,6 +22,7 @@ _BYTES_PER_TABLE_CELL = 12  # with its position
 _MOST_MESSAGE_CELLS = 2**32  # offsets have 32 bits
 _SEARCH_CAN_SAVE = 256  # a first order that is further than this past the limit is hopeless
 _PLANNING_COST = 50_000  # planning for one variable takes as long as a pass over this many cells
+_CELLS_WORTH_A_SWEEP = 2000  # for each variable
 _SPARE_WIDTH = 4  # how many more variables an edge may take on during the search
 
 
@@ -71,7 +73,8 @@ def plan_tree(factors: Factorization, observed: Collection[str] = (), search_bel
         sizes[list(known)] = 1
         families = [tuple(variable for variable in scope if variable not in known) for scope in families]
 
-    rank, width = _greedy_ranks(factors, families, sizes.tolist())
+    leeway = _SEARCH_CAN_SAVE if search_below else 1
+    rank, width = _first_ranks(factors, families, dict(enumerate(sizes.tolist())), leeway)
     shape = Shape.blank(np.zeros(2 * len(leaves) - 1, VERTEX), width + _SPARE_WIDTH)
     smallest_first = lengths.argsort(kind="stable")
     shape.cost = join_in_order(*shape.arrays, *leaf_scopes, smallest_first, sizes, rank, shape.scratch())
@@ -96,17 +99,26 @@ def _bytes_needed(shape: Shape) -> float:
     return float(_BYTES_PER_EDGE_CELL * shape.cells.sum() + _BYTES_PER_TABLE_CELL * leaves.sum())
 
 
-def _greedy_ranks(factors: Factorization, scopes: list[Scope], sizes: list[int]) -> tuple[np.ndarray, int]:
-    """Each variable's place in the min-fill order, and the most variables that one step involves."""
-    graph = CostedGraph(scopes, dict(enumerate(sizes)))
-    hopeless = limits.memory_limit() * _SEARCH_CAN_SAVE
-    rank, most_neighbours = [0] * len(sizes), 0
-    for place, (variable, around) in enumerate(graph.eliminate_greedily(range(len(sizes)))):
-        rank[variable] = place
-        if len(around) > 2 and (needed := _BYTES_PER_EDGE_CELL * math.prod(map(sizes.__getitem__, around))) > hopeless:
-            raise _too_large("One step of exact inference", factors, around, needed)
-        most_neighbours = max(most_neighbours, len(around))
-    return np.array(rank, np.int64), most_neighbours + 1
+def _first_ranks(
+    factors: Factorization, scopes: list[Scope], sizes: dict[int, int], leeway: int
+) -> tuple[np.ndarray, int]:
+    """Each variable's place in the min-fill order or a cheaper sweep, and the most variables that one step involves."""
+    limit, dear = limits.memory_limit() / _BYTES_PER_EDGE_CELL, _CELLS_WORTH_A_SWEEP * (len(sizes) + 100)
+    sweep: list[int] = []
+    order, cells, width, sweep_cells = [], 0, 0, math.inf
+    for variable, around in CostedGraph(scopes, sizes).eliminate_greedily(sizes):
+        order.append(variable)
+        width, message = max(width, len(around)), math.prod(map(sizes.__getitem__, around))
+        cells += message * sizes[variable]
+        if cells > dear and not sweep:
+            sweep = sweep_order(scopes, sizes)
+            sweep_cells = total if (total := total_cells(scopes, sizes, sweep, limit)) <= limit else math.inf
+        if cells > sweep_cells:
+            order, width = sweep, max(map(len, map(MoralGraph(scopes, sizes).eliminate, sweep)))
+            break
+        if len(around) > 2 and message > limit * leeway:
+            raise _too_large("One step of exact inference", factors, around, _BYTES_PER_EDGE_CELL * message)
+    return np.argsort(order), width + 1
 
 
 def _too_large(what: str, factors: Factorization, variables: Collection[int], needed: float) -> TooLarge:
