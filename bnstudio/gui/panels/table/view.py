@@ -107,7 +107,7 @@ class SheetView(QTableView):
             width = max([width, *(text_width(metrics, texts) + GUTTER for _, texts in sheet.bands)])
         else:
             # A long heading gives way before it pushes the numbers out of view.
-            share = self.width() // 2 // sheet.value_count
+            share = self.width() * 3 // 5 // sheet.value_count
             width = max(width, min(text_width(metrics, headings), max(share, _NARROWEST_HEADING)))
         width = min(width, _WIDEST_COLUMN)
         spare = self.width() - width * sheet.value_count - sum_width - self.verticalScrollBar().sizeHint().width()
