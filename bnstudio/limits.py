@@ -3,6 +3,8 @@
 import contextlib
 import os
 
+from bnstudio.errors import Error
+
 MAX_NODES = 200_000
 MAX_STATES = 10_000
 MAX_TABLE_CELLS = 20_000_000
@@ -25,4 +27,4 @@ def memory_limit() -> int:
     with contextlib.suppress(ValueError, OverflowError):
         if (limit := int(float(setting) * 2**30)) > 0:
             return limit
-    raise ValueError(f"BNSTUDIO_MEMORY_GB must be a number of gigabytes above 0, such as 8 or 0.5, not {setting!r}.")
+    raise Error(f"BNSTUDIO_MEMORY_GB must be a number of gigabytes above 0, such as 8 or 0.5, not {setting!r}.")

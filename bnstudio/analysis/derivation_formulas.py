@@ -1,34 +1,17 @@
 """The formulas of a derivation, as values that can be written in plain text, HTML or LaTeX."""
 
 import html
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bnstudio.display import latex_text
+
 _MOST_TERMS = 12
-_LATEX_ESCAPES = str.maketrans(
-    {
-        **{sign: "\\" + sign for sign in "{}$&#_%"},
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        "′": "$'$",
-        "≠": r"$\neq$",
-    }
-)
 
 
 def one_line(text: str) -> str:
     return " ".join(text.splitlines())
-
-
-def latex_text(text: str) -> str:
-    return re.sub(r"([-'])(?=\1)", r"\1{}", one_line(text).translate(_LATEX_ESCAPES))  # TeX joins -- and ''
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bnstudio import progress
-from bnstudio.analysis.derivation_formulas import LATEX, Formula, Symbol, latex_text, one_line
-from bnstudio.display import Cell, Grid, cell_text, counted, listed, quantity
+from bnstudio.analysis.derivation_formulas import LATEX, Formula, Symbol, one_line
+from bnstudio.display import Cell, Grid, cell_text, counted, latex_text, listed, quantity
 from bnstudio.errors import ImpossibleEvidence, TooLarge
 from bnstudio.inference.planning import OWN_ORDER
 from bnstudio.inference.results import Posterior

@@ -138,7 +138,6 @@ def write_table(frame: "pl.DataFrame", output: str | None, as_json: bool = False
 
 
 def print_fit(report: "FitReport", as_json: bool, details: bool) -> None:
-    from bnstudio.learning.report import fitted_numbers
 
     tell(report.notices)
     if not as_json:
@@ -149,8 +148,8 @@ def print_fit(report: "FitReport", as_json: bool, details: bool) -> None:
             "states": table.after.states,
             "parents": table.after.parents,
             "counts": table.counts.tolist(),
-            "before": fitted_numbers(table.before).tolist(),
-            "after": fitted_numbers(table.after).tolist(),
+            "before": table.before.parameters.tolist(),
+            "after": table.after.parameters.tolist(),
             "no_data": table.no_data.tolist(),
         }
         for name, table in report.tables.items()

@@ -17,7 +17,7 @@ from bnstudio.errors import DataError
 from bnstudio.learning.fitting import fit_report
 from bnstudio.learning.mapping import DataMapping
 from bnstudio.learning.prediction import Prediction, predict_report
-from bnstudio.learning.report import FitReport, TableFit, fitted_numbers
+from bnstudio.learning.report import FitReport, TableFit
 from bnstudio.learning.scores import Calibration, Roc, Validation
 from bnstudio.learning.synthetic import sample
 from bnstudio.learning.validation import cross_validate, evaluate
@@ -32,7 +32,7 @@ class _Entries(Sequence[Sequence[Cell]]):
     """A line for each probability of a table, made on demand."""
 
     def __init__(self, fit: TableFit) -> None:
-        self.fit, self.before, self.after = fit, fitted_numbers(fit.before), fitted_numbers(fit.after)
+        self.fit, self.before, self.after = fit, fit.before.parameters, fit.after.parameters
         self.no_data = np.zeros(len(fit.counts), bool)
         self.no_data[fit.no_data] = True
 

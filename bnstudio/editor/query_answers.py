@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bnstudio.analysis.map_comparison import compare_map, ranking_grid
 from bnstudio.display import Cell, Grid, from_log
 from bnstudio.editor.asking import Asking
+from bnstudio.editor.belief_source import BeliefSource
 from bnstudio.editor.marks import Badge, LegendEntry, Marks, NodeMark
 from bnstudio.errors import TooLarge
 from bnstudio.inference.elimination import query
@@ -13,6 +14,7 @@ from bnstudio.inference.maximization import map_top
 from bnstudio.model.network import Network
 
 MOST_JOINT_ROWS = 100_000
+_LARGE = 300  # nodes
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,19 @@ def posterior(net: Network, targets: tuple[str, ...], asking: Asking, joint: boo
     return QueryAnswer(Grid(("node", "state", "probability"), rows))
 
 
-def most_probable(net: Network, targets: tuple[str, ...], asking: Asking, count: int) -> QueryAnswer:
+def _uses_engine(net: Network, asking: Asking) -> bool:
+    """The compiled tree is much quicker on a large network. On a small one, a tie must fall as in the steps."""
+    return len(net.nodes) > _LARGE and (asking.strategy, asking.max_method) == ("auto", "max-sum")
+
+
+def most_probable(
+    net: Network, targets: tuple[str, ...], asking: Asking, count: int, source: BeliefSource
+) -> QueryAnswer:
     wanted, order = asking.targets(targets), asking.order(net)
-    ranked = map_top(net, wanted, net.evidence, count, order=order, method=asking.method, prune=asking.prune)
+    if wanted is None and count == 1 and _uses_engine(net, asking):
+        ranked = [source.engine(net).mpe(net.evidence)]
+    else:
+        ranked = map_top(net, wanted, net.evidence, count, order=order, method=asking.method, prune=asking.prune)
     title = asking.kind.upper()
     marks = tuple(winner_marks(each.assignment, f"no. {n}" if n > 1 else title) for n, each in enumerate(ranked, 1))
     caption = f"Probability given the findings: {from_log(ranked[0].log_probability, 6)}"
@@ -58,9 +70,10 @@ def most_probable(net: Network, targets: tuple[str, ...], asking: Asking, count:
     return QueryAnswer(Grid(grid.headers, rows, "Click a column to mark it on the canvas."), marks)
 
 
-def compared(net: Network, targets: tuple[str, ...], asking: Asking) -> QueryAnswer:
+def compared(net: Network, targets: tuple[str, ...], asking: Asking, source: BeliefSource) -> QueryAnswer:
+    model = source.engine(net) if _uses_engine(net, asking) else net
     result = compare_map(
-        net, targets, net.evidence, order=asking.order(net), method=asking.max_method, prune=asking.prune
+        model, targets, net.evidence, order=asking.order(net), method=asking.max_method, prune=asking.prune
     )
     titles = [{"marginal MAP": "MAP", "likeliest alone": "alone"}.get(key, key) for key in result.answers]
     answers = list(result.answers.values())

@@ -14,7 +14,6 @@ import numpy as np
 from bnstudio.editor import table_tools
 from bnstudio.editor.table_text_numbers import number_text
 from bnstudio.model.distributions import Flag, Function, NoisyMax, Table
-from bnstudio.model.edits.carry import editable_rows
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import FLAG_WORDS, bad_row_message
@@ -54,7 +53,7 @@ class Sheet:
         )
         self.filters = {parent.name: states for parent, states in fitting if 0 < len(states) < len(parent.states)}
         self.outcomes = node.distribution.outcomes if isinstance(node.distribution, Function) else None
-        self.numbers = editable_rows(self.node) if self.outcomes is None else np.empty((0, 0))
+        self.numbers = self.node.parameters if self.outcomes is None else np.empty((0, 0))
         self.row_count = len(self.numbers) if self.outcomes is None else len(self.outcomes)
         self.value_count = len(node.states) if self.outcomes is None else 1
         self.column_count = self.value_count + (self.outcomes is None)

@@ -22,7 +22,6 @@ from bnstudio.editor.table_tools import row_indices, set_cells
 from bnstudio.errors import DataError
 from bnstudio.model import edits
 from bnstudio.model.distributions import Function
-from bnstudio.model.edits.carry import editable_rows
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node, unknown_state
 
@@ -46,7 +45,7 @@ def copy(
     if isinstance(node.distribution, Function):
         cells = np.array(node.states, object)[node.distribution.outcomes[chosen], None]
     else:
-        cells = editable_rows(node)[chosen][:, wanted].astype(object)
+        cells = node.parameters[chosen][:, wanted].astype(object)
         if percent or decimal_mark != ".":
             cells = np.frompyfunc(lambda number: number_text(number, percent, decimal_mark), 1, 1)(cells)
     if headers:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bnstudio.errors import ModelError
 from bnstudio.model import edits
-from bnstudio.model.edits.carry import editable_rows, flags_of, scope_of
+from bnstudio.model.edits.carry import flags_of, scope_of
 from bnstudio.model.findings import Do, Findings
 from bnstudio.model.network import Network
 from bnstudio.model.node import ROW_SUM_TOLERANCE, Node, unknown_state
@@ -107,7 +107,7 @@ def row_indices(node: Node, rows: ArrayLike | None) -> np.ndarray:
 
 def _chosen(node: Node, rows: ArrayLike | None) -> tuple[np.ndarray, np.ndarray]:
     chosen = row_indices(node, rows)
-    return chosen, editable_rows(node)[chosen]
+    return chosen, node.parameters[chosen]
 
 
 def _remainder(taken: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from bnstudio.display import counted, from_log, percent
 from bnstudio.errors import ImpossibleEvidence, TooLarge, UnfinishedModel
 from bnstudio.formats.dot import to_svg
 from bnstudio.formats.io import Written
-from bnstudio.formats.tables import key_headers, numbers_of, row_keys
+from bnstudio.formats.tables import key_headers, row_keys
 from bnstudio.inference.engine import Engine
 from bnstudio.inference.results import Beliefs
 from bnstudio.model.cases import Case
@@ -129,7 +129,7 @@ class _Report:
                 f'<td class="t">{escape(node.states[state])}</td>' for state in given.outcomes[:_MOST_ROWS].tolist()
             ]
         else:
-            count, headers = len(numbers := numbers_of(node)), list(node.states)
+            count, headers = len(numbers := node.parameters), list(node.states)
             values = _number_cells(numbers[:_MOST_ROWS])
         keys = key_headers(node) if isinstance(given, NoisyMax) else [self.net.nodes[p].title for p in node.parents]
         rows = (_cells("th", key) + cells for cells, key in zip(values, row_keys(node), strict=False))

@@ -3,8 +3,6 @@
 import itertools
 from collections.abc import Iterator
 
-import numpy as np
-
 from bnstudio.model.distributions import NoisyMax
 from bnstudio.model.node import Node
 
@@ -22,8 +20,3 @@ def row_keys(node: Node) -> Iterator[tuple[str, ...]]:
         return itertools.product(*parent_states)
     causes = zip(node.parents, parent_states, strict=True)
     return iter([*((parent, state) for parent, states in causes for state in states), LEAK])
-
-
-def numbers_of(node: Node) -> np.ndarray:
-    """A row for each key. A noisy-MAX node has its parameters here, and not its full table."""
-    return node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows

@@ -12,7 +12,7 @@ from bnstudio import files, limits, progress
 from bnstudio.display import Grid, Tabular, counted, listed
 from bnstudio.errors import DataError, did_you_mean
 from bnstudio.formats.draft import misses_by_rounding
-from bnstudio.formats.tables import key_headers, numbers_of, row_keys
+from bnstudio.formats.tables import key_headers, row_keys
 from bnstudio.formats.workbook_writer import CONTENTS, NODE_MARK, OUTCOME, state_header, write
 from bnstudio.model.distributions import Distribution, Flag, Function, NoisyMax, Table
 from bnstudio.model.network import Network
@@ -189,7 +189,7 @@ class _Reader:
 
 def _updated(node: Node, reader: _Reader, changes: list[Change]) -> Node:
     given, before = node.distribution, len(changes)
-    values = given.outcomes.copy() if isinstance(given, Function) else numbers_of(node).copy()
+    values = given.outcomes.copy() if isinstance(given, Function) else node.parameters.copy()
     flags = np.zeros(len(values), np.uint8) if given.flags is None else given.flags.copy()
     for row in reader.filled_rows():
         unfilled = flags[row] == Flag.UNFILLED

@@ -12,7 +12,7 @@ from bnstudio import progress
 from bnstudio.errors import TooLarge
 from bnstudio.formats.identifiers import Naming
 from bnstudio.formats.io import Written
-from bnstudio.formats.tables import key_headers, numbers_of, row_keys
+from bnstudio.formats.tables import key_headers, row_keys
 from bnstudio.model.distributions import Flag, Function, NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
@@ -123,7 +123,7 @@ def _probabilities(sheet: Any, styles: dict[str, Any], node: Node, unfilled: lis
     left, first, last = len(key_headers(node)), _HEADER_ROW + 1, _HEADER_ROW + len(unfilled)
     total = left + len(node.states)
     sheet.write_row(_HEADER_ROW, left, [*map(state_header, node.states), "Sum"], styles["number header"])
-    for row, (numbers, empty) in enumerate(zip(numbers_of(node), unfilled, strict=True), first):
+    for row, (numbers, empty) in enumerate(zip(node.parameters, unfilled, strict=True), first):
         progress.check()
         written = 0.0
         for column, number in enumerate(numbers.tolist(), left):

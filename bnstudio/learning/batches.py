@@ -95,6 +95,6 @@ class Batches:
 def _has_room_for_threads(net: Network) -> bool:
     """Each thread's engine has messages of its own."""
     try:
-        return 2 * _THREADS * plan_tree(factorize(net)).message_bytes < limits.memory_limit()
+        return 2 * _THREADS * plan_tree(factorize(net)).workspace_bytes < limits.memory_limit()
     except TooLarge:
         return False

@@ -15,7 +15,7 @@ from bnstudio.errors import DataError, UnfinishedModel
 from bnstudio.learning import noisy, records, start
 from bnstudio.learning.em import Estimate, Estimator
 from bnstudio.learning.mapping import DataMapping, map_data
-from bnstudio.learning.report import Contradiction, FitReport, TableFit, fitted_numbers
+from bnstudio.learning.report import Contradiction, FitReport, TableFit
 from bnstudio.learning.table import BLANK, code_type
 from bnstudio.model.distributions import Flag, Function, NoisyMax, Table
 from bnstudio.model.network import Network
@@ -97,7 +97,7 @@ def fit_rows(net: Network, mapping: DataMapping, rows: slice | np.ndarray, optio
     contradictions = [Contradiction((name,), row_numbers[clash]) for name, clash in clashes.items()]
     if len(impossible):
         fixed = (node for name, node in net.nodes.items() if name not in parts)
-        suspects = tuple(node.name for node in fixed if not fitted_numbers(node).all())
+        suspects = tuple(node.name for node in fixed if not node.parameters.all())
         contradictions.append(Contradiction(suspects, row_numbers[impossible]))
     if not usable.any():
         raise DataError(f"No row of {mapping.table.source} can be used. {contradictions[0]}")
@@ -126,7 +126,7 @@ def _finished(node: Node) -> Node:
     """A table that is about to be fitted need not sum to 1."""
     if not len(node.bad_rows):
         return node
-    numbers = fitted_numbers(node).copy()
+    numbers = node.parameters.copy()
     numbers[node.bad_rows] = 1 / len(node.states)
     return _with_numbers(node, numbers)
 
@@ -205,6 +205,6 @@ def _pseudo_counts(node: Node, options: FitOptions) -> np.ndarray:
 def _table_fit(node: Node, parts: tuple[str, ...], estimate: Estimate) -> TableFit:
     counts = np.vstack([estimate.counts[part] for part in parts])
     has_data = counts.sum(axis=1) >= _LEAST_COUNT
-    numbers = np.where(has_data[:, None], np.vstack([estimate.tables[part] for part in parts]), fitted_numbers(node))
+    numbers = np.where(has_data[:, None], np.vstack([estimate.tables[part] for part in parts]), node.parameters)
     no_data = ~has_data & ~_off_rows(node)
     return TableFit(node, _with_numbers(node, numbers, no_data * Flag.NO_DATA), counts, np.flatnonzero(no_data))

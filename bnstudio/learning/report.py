@@ -8,19 +8,13 @@ import numpy as np
 
 from bnstudio.display import Cell, Grid, Tabular, counted, listed
 from bnstudio.learning.table import rows_in_words
-from bnstudio.model.distributions import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 
 
-def fitted_numbers(node: Node) -> np.ndarray:
-    """The rows that a fit sets, in the order of `Node.row_condition`."""
-    return node.distribution.parameters if isinstance(node.distribution, NoisyMax) else node.rows
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class TableFit(Tabular):
-    """One node before and after. `counts` has the shape of `fitted_numbers`; after EM they are expected counts."""
+    """One node before and after. `counts` has the shape of their `parameters`; after EM they are expected counts."""
 
     before: Node
     after: Node
@@ -30,11 +24,11 @@ class TableFit(Tabular):
     @cached_property
     def changes(self) -> np.ndarray:
         """For each row, the largest change in a probability."""
-        return np.abs(fitted_numbers(self.after) - np.nan_to_num(fitted_numbers(self.before))).max(axis=1)
+        return np.abs(self.after.parameters - np.nan_to_num(self.before.parameters)).max(axis=1)
 
     def grid(self) -> Grid:
         node, unfitted = self.after, set(self.no_data.tolist())
-        numbers = zip(self.counts.tolist(), *(fitted_numbers(n).tolist() for n in (self.before, node)), strict=True)
+        numbers = zip(self.counts.tolist(), *(n.parameters.tolist() for n in (self.before, node)), strict=True)
         rows = [
             (node.row_condition(row), *cells, "no data" if row in unfitted else "")
             for row, columns in enumerate(numbers)

@@ -7,14 +7,13 @@ import numpy as np
 
 from bnstudio import progress
 from bnstudio.learning.records import Cells
-from bnstudio.learning.report import fitted_numbers
 from bnstudio.learning.table import BLANK
 from bnstudio.model.network import Network
 
 
 def constrained_nodes(net: Network) -> list[str]:
     """The members of the families whose tables have zeros. No other finding can make a record impossible."""
-    limiting = (node for node in net.nodes.values() if node.kind == "deterministic" or not fitted_numbers(node).all())
+    limiting = (node for node in net.nodes.values() if node.kind == "deterministic" or not node.parameters.all())
     return list(dict.fromkeys(name for node in limiting for name in (*node.parents, node.name)))
 
 

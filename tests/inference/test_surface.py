@@ -44,5 +44,5 @@ def test_other_slips_are_named(monkeypatch):
     with pytest.raises(bn.DataError, match="finite weight"):
         bn.Engine(restaurant()).batch([[-1] * 4], [np.nan])
     monkeypatch.setenv("BNSTUDIO_MEMORY_GB", "8GB")
-    with pytest.raises(ValueError, match="BNSTUDIO_MEMORY_GB"):
+    with pytest.raises(bn.Error, match="BNSTUDIO_MEMORY_GB"):
         bn.Engine(restaurant())

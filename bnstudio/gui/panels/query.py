@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QSpinBox
 
 from bnstudio.display import Grid
 from bnstudio.editor.asking import ORDER_TITLES, Asking
+from bnstudio.editor.belief_source import BeliefSource
 from bnstudio.editor.marks import NO_MARKS
 from bnstudio.gui.panels.base import Panel
 from bnstudio.gui.session import Session
@@ -89,7 +90,8 @@ class QueryPanel(Panel):
         self.count.setVisible(view in ("map", "mpe"))
         self.method.setVisible(view != "posterior")
         if targets or (view == "mpe" and session.net.nodes):
-            work = partial(_answer, view, session.net, targets, asking, self.joint.isChecked(), self.count.value())
+            options = self.joint.isChecked(), self.count.value(), session.live.source
+            work = partial(_answer, view, session.net, targets, asking, *options)
             self.task.run(work, self._show, "Eliminating…")
         else:
             self.task.cancel()
@@ -131,12 +133,12 @@ class QueryPanel(Panel):
 
 
 def _answer(
-    view: str, net: Network, targets: tuple[str, ...], asking: Asking, joint: bool, count: int
+    view: str, net: Network, targets: tuple[str, ...], asking: Asking, joint: bool, count: int, source: BeliefSource
 ) -> "QueryAnswer":
     from bnstudio.editor import query_answers
 
     if view == "posterior":
         return query_answers.posterior(net, targets, asking, joint)
     if view == "compare":
-        return query_answers.compared(net, targets, asking)
-    return query_answers.most_probable(net, targets, asking, count)
+        return query_answers.compared(net, targets, asking, source)
+    return query_answers.most_probable(net, targets, asking, count, source)

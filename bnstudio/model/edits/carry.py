@@ -25,11 +25,6 @@ def row_count(scope: Scope) -> int:
     return math.prod(map(len, scope.values()))
 
 
-def editable_rows(node: Node) -> np.ndarray:
-    """The numbers that the user edits: a noisy-MAX node's parameters, or else the table."""
-    return node.parameters
-
-
 def flags_of(node: Node) -> np.ndarray:
     """A flag for each of the editable rows, as an array that may be written to."""
     if node.distribution.flags is not None:
