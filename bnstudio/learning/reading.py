@@ -14,7 +14,7 @@ from bnstudio import files, limits, progress
 from bnstudio.errors import DataError, FileError
 from bnstudio.learning.delimited import split_cells
 from bnstudio.learning.header import table_from_cells
-from bnstudio.learning.table import Column, DataTable, check_size, named
+from bnstudio.learning.table import Column, DataTable, check_size, named, text_type
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -87,7 +87,7 @@ def _from_frame(data: Any, source: str = "the data") -> DataTable:
         raise DataError(f"Give the data as a path, a data frame or {{column: values}}, not a {type(data).__name__}.")
     columns: list[Column] = []
     typed: list[pl.Series] = []
-    for name, values in (data.to_dict() if isinstance(data, pl.DataFrame) else data).items():
+    for name, values in (_with_text_coded(data) if isinstance(data, pl.DataFrame) else data).items():
         progress.check()
         if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
             raise DataError(f"The column '{name}' needs a list of values, one for each row.")
@@ -104,6 +104,12 @@ def _from_frame(data: Any, source: str = "the data") -> DataTable:
     by_name = named(columns)
     original = pl.DataFrame(dict(zip(by_name, typed, strict=True))) if isinstance(data, Mapping) else data
     return DataTable(by_name, np.arange(1, row_count + 1), source, original=original)
+
+
+def _with_text_coded(frame: pl.DataFrame) -> dict[str, pl.Series]:
+    """All columns of text in one call, which polars spreads over the cores."""
+    texts = [pl.nth(at).cast(text_type()) for at, dtype in enumerate(frame.dtypes) if dtype == pl.String]
+    return frame.with_columns(texts).to_dict()
 
 
 def _series(values: Any) -> pl.Series:

@@ -57,9 +57,8 @@ class Column:
         series = series.alias("")  # polars takes names such as * for patterns
         if not isinstance(series.dtype, pl.Categorical | pl.Enum):
             series = (series.fill_nan(None) if series.dtype.is_float() else series).cast(pl.String).cast(text_type())
-        physical = series.to_physical()
-        keys = (physical.cast(pl.Int64).fill_null(BLANK) if physical.has_nulls() else physical).to_numpy()
-        keys = keys.astype(np.intp, copy=False)
+        keys = series.to_physical().to_numpy()  # with NaN for a blank
+        keys = (np.fmax(keys, BLANK) if series.has_nulls() else keys).astype(np.intp)
         column = cls._with_values_of(_USUAL_ROWS, header, series, keys)
         if column.codes.min(initial=0) == _UNSEEN:
             column = cls._with_values_of(len(keys), header, series, keys)
@@ -74,7 +73,7 @@ class Column:
         first_rows = np.sort(first_rows[:-1][first_rows[:-1] < len(keys)])
         values = series.gather(first_rows).cast(pl.String)
         indices = np.arange(len(values))
-        if values.str.contains(r"^\s|\s$|^$").any():
+        if any(not text or text != text.strip() for text in values.to_list()):
             trimmed = values.str.strip_chars()
             values = trimmed.filter(trimmed != "").unique(maintain_order=True)
             indices = trimmed.replace_strict(values, indices[: len(values)], default=BLANK).to_numpy()

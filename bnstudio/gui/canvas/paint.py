@@ -20,7 +20,7 @@ from bnstudio.gui.canvas.picture import Picture
 from bnstudio.gui.canvas.scene import NOTE_PADDING, Scene
 
 _TITLES_ZOOM = 0.15
-_TITLES_UP_TO = 180  # nodes in view
+_TITLES_UP_TO = 160  # nodes in view
 _LARGEST_BADGE_SCALE = 1.4
 _BALL_STOPS_SHORT = 28  # of its node, so as not to hide the marks
 _BADGE_REACH = 60  # how far a node's marks may stick out of its box

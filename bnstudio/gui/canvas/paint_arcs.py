@@ -14,6 +14,7 @@ from bnstudio.gui.theme import Colors
 
 _TONED = 2.6  # the width of a marked line
 _BEND_UP_TO = 1200  # extra edges times nodes; in a larger tangle no way is clear anyway
+_SMOOTH_UP_TO = 140  # thin lines in view; smoothing such a tangle would take a quarter of the frame
 _PLAIN = ArcMark()
 _SELECTED = ArcMark("accent")
 
@@ -38,7 +39,7 @@ def paint_arcs(
             mark = special.get(arcs[numbers[0]], _PLAIN)
             looks[mark] = [*looks.get(mark, ()), *numbers]
     for mark in sorted(looks, key=lambda mark: (mark.tone is not None, not mark.faded)):
-        paint_segments(painter, segments[looks[mark]], mark, picture.colors, zoom, heads)
+        paint_segments(painter, segments[looks[mark]], mark, picture.colors, zoom, heads, area)
 
     edges: dict[ArcMark, list[list[int]]] = defaultdict(list)
     for edge in marks.edges:
@@ -55,9 +56,15 @@ def paint_arcs(
 
 
 def paint_segments(
-    painter: QPainter, segments: np.ndarray, mark: ArcMark, colors: Colors, zoom: float = 1, heads: bool = True
+    painter: QPainter,
+    segments: np.ndarray,
+    mark: ArcMark,
+    colors: Colors,
+    zoom: float = 1,
+    heads: bool = True,
+    area: QRectF | None = None,
 ) -> None:
-    """`segments` has a row (x1, y1, x2, y2) for each line."""
+    """`segments` has a row (x1, y1, x2, y2) for each line. Heads outside `area` are left out."""
     hairlines = zoom < FULL_DETAIL_ZOOM and not mark.tone  # much quicker to draw, and as wide as they would be
     color = getattr(colors, mark.tone) if mark.tone else colors.arc
     width = (_TONED if mark.tone else 1.5) if mark.weight is None else round(0.7 + 5.3 * mark.weight, 1)
@@ -74,8 +81,16 @@ def paint_segments(
         side = back[:, ::-1] * (0.4, -0.4)
         painter.setPen(NO_PEN)
         painter.setBrush(brush(color))
-        for x1, y1, x2, y2, x3, y3 in np.hstack([tip, tip + back + side, tip + back - side]).tolist():
+        corners = np.hstack([tip, tip + back + side, tip + back - side])
+        if area is not None:
+            corners = corners[((tip >= area.topLeft().toTuple()) & (tip <= area.bottomRight().toTuple())).all(axis=1)]
+        for x1, y1, x2, y2, x3, y3 in corners.tolist():
             painter.drawConvexPolygon([QPointF(x1, y1), QPointF(x2, y2), QPointF(x3, y3)])
         tip = tip + back * 0.9
+    painter.save()
+    if len(segments) > _SMOOTH_UP_TO and width * zoom <= 1 and mark.weight is None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        color = color if hairlines else blend(colors.canvas, color, 0.6)  # as light as a smoothed line looks
     painter.setPen(pen(color, 0 if hairlines else width, mark.dashed and not hairlines))
     painter.drawLines([QLineF(x1, y1, x2, y2) for x1, y1, x2, y2 in np.hstack([start, tip]).tolist()])
+    painter.restore()

@@ -29,13 +29,13 @@ def paint_from_afar(painter: QPainter, picture: Picture, name: str, box: QRectF,
     style = text.legible(title, width, zoom)
     middle = box.center().y() if picture.scene.ovals else box.top() + 0.7 * style[0]
     text.draw_centred(painter, QPointF(box.center().x(), middle), (text.elided(title, style, width),), style)
-    if not picture.scene.ovals:
-        area, lines = box.adjusted(_PADDING, 1.35 * style[0], -_PADDING, -6), picture.state_lines(name)
-        step = max(area.height(), 0) / len(lines)
+    if not picture.scene.ovals and (shares := picture.probabilities(name)):
+        left, top, full = box.left() + _PADDING, box.top() + 1.35 * style[0], box.width() - 2 * _PADDING
+        step = max(box.bottom() - 6 - top, 0) / len(shares)
         painter.setPen(NO_PEN)
         painter.setBrush(brush(_bar_ink(picture, name)))
-        widths = (area.width() * (line.probability or 0) for line in lines)
-        painter.drawRects([QRectF(area.left(), area.top() + step * n, w, 0.7 * step) for n, w in enumerate(widths)])
+        visible = ((n, full * share) for n, share in enumerate(shares) if full * share * zoom > 0.3)
+        painter.drawRects([QRectF(left, top + step * n, length, 0.7 * step) for n, length in visible])
 
 
 def paint_bars(painter: QPainter, picture: Picture, name: str, box: QRectF, mark: NodeMark, zoom: float) -> None:

@@ -45,13 +45,17 @@ class Picture:
         finding = self.scene.net.evidence.get(name)
         return finding.state if isinstance(finding, Do) else finding if isinstance(finding, str) else None
 
+    def probabilities(self, name: str) -> list[float] | None:
+        """An observation is true at once, whatever the engine is doing."""
+        if (observed := self.observed_state(name)) is None:
+            return self._numbers(self.beliefs, name)
+        return [float(state == observed) for state in self.scene.net.nodes[name].states]
+
     def state_lines(self, name: str, most: int = MAX_STATE_LINES) -> list[StateLine]:
         """A node with too many states shows the likeliest, in their own order."""
         states, finding = self.scene.net.nodes[name].states, self.scene.net.evidence.get(name)
-        observed = self.observed_state(name)
-        now, before = self._numbers(self.beliefs, name), self._numbers(self.baseline, name)
-        if observed is not None:  # true at once, whatever the engine is doing
-            now, before = [float(state == observed) for state in states], None
+        observed, now = self.observed_state(name), self.probabilities(name)
+        before = self._numbers(self.baseline, name) if observed is None else None
         shown: range | list[int] = range(len(states))
         if len(states) > most:
             weights = np.array(now or [0.0] * len(states))
