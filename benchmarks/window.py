@@ -56,13 +56,17 @@ def generated(size: int):
     return bn.Network(nodes)
 
 
-def start_up(*arguments: str) -> str:
+def start_up(*arguments: str, **variables: str) -> str:
     """The median time from the command to the last thing that it reports."""
     times = []
     for _ in range(_STARTS):
         start = time.time()
         out = subprocess.run(
-            [sys.executable, "-c", _WATCHED_START, *arguments], capture_output=True, text=True, check=True
+            [sys.executable, "-c", _WATCHED_START, *arguments],
+            capture_output=True,
+            text=True,
+            check=True,
+            env=os.environ | variables,
         )
         times.append(float(out.stdout.split()[-1]) - start)
     return f"{statistics.median(times):.2f} s"
@@ -79,7 +83,8 @@ def command(*arguments: str) -> str:
 
 class Bench:
     def __init__(self) -> None:
-        from bnstudio.gui.app import make_application, warm_up
+        from bnstudio.editor import warming
+        from bnstudio.gui.app import make_application
 
         self.app = make_application()
         from bnstudio.gui.window import MainWindow
@@ -88,7 +93,8 @@ class Bench:
         self.window.resize(1366, 768)
         self.window.show()
         self.session, self.canvas = self.window.session, self.window.canvas
-        warm_up(self.session)
+        warming.start()
+        warming.wait()
 
     def measure(self, act: Callable[[], object]) -> tuple[float, float]:
         """Seconds for which the GUI thread was held at the longest, and until everything had settled."""
@@ -226,6 +232,7 @@ def _report(names: list[str], folder: Path, with_start_up: bool) -> None:
             ("`bnstudio query` on Asia", command("query", asia, "Cancer", "-e", "XRay=yes")),
             ("the window is up", start_up()),
             ("a sample shows its beliefs", start_up(asia)),
+            ("the same, on the first run ever", start_up(asia, NUMBA_CACHE_DIR=str(folder / "no-kernels"))),
             ("munin.bif.gz shows its beliefs", start_up(str(networks.path("munin")))),
         ]
         print_table("From the command", ("until", "median of 5"), rows)

@@ -1,9 +1,12 @@
 """Works out the beliefs that the canvas shows, reusing one engine for as long as the tables allow."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
+from bnstudio.editor import warming
 from bnstudio.errors import Cancelled, Error, EvidenceError, TooLarge
 from bnstudio.inference.results import Beliefs
 from bnstudio.model.findings import Findings
@@ -12,6 +15,8 @@ from bnstudio.model.problems import require_finished
 
 if TYPE_CHECKING:
     from bnstudio.inference.engine import Engine
+
+_SMALL = 200  # nodes and arcs
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class BeliefSource:
 
     def engine(self, net: Network) -> "Engine":
         """An engine for the tables of `net`. Its own `net` may differ in findings, cases and diagram."""
+        warming.wait()
         from bnstudio.inference.engine import Engine
 
         with self._lock:
@@ -56,12 +62,20 @@ class BeliefSource:
         except Error as error:
             return Answer(net, error=error)
 
+    def _solver(self, net: Network) -> Callable[[Findings | None], tuple[Beliefs, TooLarge | None]]:
+        """A small model need not wait for the kernels: elimination is as exact, and compiles nothing."""
+        if warming.is_under_way() and len(net.nodes) + len(net.arcs) <= _SMALL:
+            from bnstudio.inference.marginals import marginals
+
+            return partial(marginals, net, None, order="min-fill")
+        return self.engine(net).affordable_beliefs
+
     def _exact(self, net: Network, pinned: Findings | None, may_sample: bool) -> Answer:
-        engine = self.engine(net)
+        solve = self._solver(net)
         if self._prior is None or self._prior.net.nodes is not net.nodes:
             self._pinned = None
-            self._prior = engine.affordable_beliefs(None)[0]
-        beliefs, too_large = engine.affordable_beliefs(net.evidence)
+            self._prior = solve(None)[0]
+        beliefs, too_large = solve(net.evidence)
         if too_large and may_sample:
             from bnstudio.inference.sampling import approximate_beliefs
 
@@ -71,7 +85,7 @@ class BeliefSource:
             return Answer(net, beliefs, self._prior if net.evidence else None, self._prior, too_large)
         if self._pinned is None or self._pinned[0] is not pinned:
             try:
-                self._pinned = pinned, engine.affordable_beliefs(pinned)[0]
+                self._pinned = pinned, solve(pinned)[0]
             except (EvidenceError, TooLarge):  # an edit has outdated the pinned findings
                 self._pinned = pinned, None
         return Answer(net, beliefs, self._pinned[1], self._prior, too_large)

@@ -12,17 +12,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from bnstudio.editor import warming
 from bnstudio.errors import Error
 from bnstudio.files import bundled
 from bnstudio.gui import theme
 from bnstudio.gui.crashes import CrashReporter
 from bnstudio.gui.display_check import explaining_failure
-from bnstudio.gui.session import Session
 from bnstudio.gui.settings import settings
 from bnstudio.gui.storage import Storage
 from bnstudio.gui.storage.restoring import offer_recovery
-
-_WARM_AFTER_MS = 50  # so that the first screen is painted first
 
 
 def make_application() -> QApplication:
@@ -45,6 +43,7 @@ def run(path: Path | None = None) -> NoReturn:
 
     window = open_window()
     CrashReporter(app).install()
+    warming.start()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _end_on_signal)
@@ -56,24 +55,7 @@ def run(path: Path | None = None) -> NoReturn:
             lambda: offer_recovery(window.workspace), Qt.ConnectionType.SingleShotConnection
         )
         window.storage.open(path)
-    QTimer.singleShot(_WARM_AFTER_MS, window, lambda: warm_up(window.session))
     _exit(app.exec())
-
-
-def warm_up(session: Session) -> None:
-    # Once the libraries are loaded, the collector need never walk their objects again.
-    session.live.worker.submit("warm", _warm_engine, lambda _: gc.freeze())
-
-
-def _warm_engine() -> None:
-    """Runs on the beliefs' worker: imports the engine and loads its kernels before the first model asks for them."""
-    from bnstudio.editor.belief_source import BeliefSource
-    from bnstudio.model.network import Network
-    from bnstudio.model.node import Node
-
-    cause = Node.chance("Cause", ["yes", "no"], table=[0.5, 0.5])
-    effect = Node.chance("Effect", ["yes", "no"], ["Cause"], table=[[0.9, 0.1], [0.2, 0.8]])
-    BeliefSource().answer(Network([cause, effect], evidence={"Effect": "yes"}))
 
 
 def _end_on_signal(number: int, frame: object) -> NoReturn:

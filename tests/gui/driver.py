@@ -32,6 +32,7 @@ class Driver:
         self.document.saved = self.net  # so that nothing asks about unsaved work
         self.window.close()
         self.window.deleteLater()
+        QApplication.clipboard().clear()  # Qt would free its content after Python has shut down, and crash
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def open(self, net):

@@ -66,6 +66,7 @@ class NewNetworkDialog(QDialog):
         self.list.addTopLevelItems(list(self.items.values()))
         self.editor = CutEditor()
         self.everywhere = button("Cut all numeric columns like this", self._cut_all)
+        self.everywhere.setEnabled(False)  # until the first preview is there
         self.editor.setFixedWidth(340)
         self.planning, self.making = TaskBar(session.analyses), TaskBar(session.jobs)
         buttons = QDialogButtonBox()

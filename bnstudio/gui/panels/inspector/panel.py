@@ -41,6 +41,7 @@ class InspectorPanel(Panel):
             section.refresh(self._anew)
         for section in self._sections:
             section.setVisible(section in self._shown)
+            section.setEnabled(section in self._shown)  # in an inactive window, a hidden box keeps the keyboard
         self._filler.setVisible(len(self.subject.names) > 1)
         self._anew = False
 
