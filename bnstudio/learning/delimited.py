@@ -92,8 +92,11 @@ def _regular_pieces(text: bytes, source: str, separator: str) -> Iterator[Piece]
     while start < len(text):
         progress.report(f"Reading {source}", start / len(text))
         end = text.find(b"\n", start + _PIECE_BYTES) + 1 or len(text)
-        piece = bare = text[start:end]
-        if b'"' in piece:
+        piece: bytes | memoryview = memoryview(text)[start:end]  # a copy would cost a tenth of the whole read
+        if text.find(b'"', start, end) < 0:
+            widths = _line_widths(text, start, end, mark)
+        else:
+            piece = bytes(piece)
             if piece.count(b'"') % 2:  # the cut fell inside a quoted cell
                 rest = re.compile(rb'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n?').match(text, end)
                 if rest is None:
@@ -102,7 +105,7 @@ def _regular_pieces(text: bytes, source: str, separator: str) -> Iterator[Piece]
             if mark + b' "' in piece:
                 raise _LooseQuotes
             bare = b"_".join(piece.split(b'"')[::2])
-        widths = _line_widths(bare, mark)
+            widths = _line_widths(bare, 0, len(bare), mark)
         schema = _schema(types, widths, source)
         header = separator.join(schema).encode() + b"\n"
         scan = pl.scan_csv(header + piece, separator=separator, infer_schema=False)
@@ -113,14 +116,14 @@ def _regular_pieces(text: bytes, source: str, separator: str) -> Iterator[Piece]
         start = end
 
 
-def _line_widths(lines: bytes, mark: bytes) -> np.ndarray:
+def _line_widths(text: bytes, start: int, end: int, mark: bytes) -> np.ndarray:
     """If the total says that all are alike, they are taken to be: polars refuses a line that has more."""
-    characters = np.frombuffer(lines, np.uint8)
+    characters = np.frombuffer(text, np.uint8)[start:end]
     line_count = np.count_nonzero(characters[:-1] == ord("\n")) + 1
-    in_first = lines.count(mark, 0, lines.find(b"\n") + 1)
+    in_first = text.count(mark, start, text.find(b"\n", start, end) + 1)
     if np.count_nonzero(characters == ord(mark)) == in_first * line_count:
         return np.full(line_count, in_first + 1, np.int32)
-    return np.array([line.count(mark) + 1 for line in lines.removesuffix(b"\n").split(b"\n")], np.int32)
+    return np.array([line.count(mark) + 1 for line in text[start:end].removesuffix(b"\n").split(b"\n")], np.int32)
 
 
 def _loose_pieces(text: str, source: str, separator: str) -> Iterator[Piece]:

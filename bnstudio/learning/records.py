@@ -61,7 +61,8 @@ def cell_index(cells: Cells, node: Node) -> np.ndarray:
 def family_counts(cells: Cells, node: Node, chosen: np.ndarray) -> np.ndarray:
     """How many of the chosen records fall in each cell of a node's table; those with a blank in it fall in none."""
     index = cell_index(cells, node)
-    counts = np.bincount((index + 1) * chosen, minlength=node.row_count * len(node.states) + 1)[1:]
+    index = np.add(index if chosen.all() else index[chosen], 1, dtype=np.intp)
+    counts = np.bincount(index, minlength=node.row_count * len(node.states) + 1)[1:]
     return counts.reshape(node.row_count, -1).astype(float)
 
 
