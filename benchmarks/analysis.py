@@ -1,6 +1,6 @@
 """The analyses, each beside the time of one click: a new finding and then all beliefs.
 
-    python -m benchmarks.analysis [NETWORK]...
+    scripts/bench analysis [NETWORK]...
 
 pyAgrum, if it is installed, ranks observations in the same way as bnstudio: one propagation for each target state.
 It is tried on one thread and on all, with a fresh LazyPropagation each time and with one that it reuses, and is timed

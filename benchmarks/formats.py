@@ -1,4 +1,4 @@
-"""Opening and saving, against pyAgrum: `python -m benchmarks.formats [NETWORK]...`.
+"""Opening and saving, against pyAgrum: `scripts/bench formats [NETWORK]...`.
 
 Both programs read the same unzipped file: the published one for BIF, and pyAgrum's own export for the other formats.
 """

@@ -1,6 +1,6 @@
 """Fitting, predicting and sampling on alarm, beside pyAgrum and pgmpy.
 
-    python -m benchmarks.learning
+    scripts/bench learning
 
 Times are the best of a few runs. "Differ by" is the largest difference in a probability from either peer's answer; for
 samples it is that of the marginals, and so is sampling noise. pgmpy's EM takes no blank cells.
