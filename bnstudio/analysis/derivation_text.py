@@ -139,7 +139,7 @@ def as_latex(blocks: Iterable[Block]) -> str:
             return (
                 "$" + re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", cell_text(value)).replace("inf", r"\infty") + "$"
             )
-        return f"{{{latex_text(cell_text(value))}}}"  # in braces, or a leading [ or * would join the \\ before it
+        return latex_text(cell_text(value))
 
     def written(block: Block) -> str:
         if isinstance(block, Heading):

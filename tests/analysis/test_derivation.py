@@ -126,6 +126,6 @@ def test_names_stay_text():
 
     latex = derivation.latex()
     assert r"\textless{}b\textgreater{}50\%\_\$x\$ \textbar{} \textbackslash{}input\{y\}" in latex
-    assert r"{[*a} &" in latex
+    assert "\n{[}{*}a &" in latex  # a bare [ or * would join the \\ before it
     assert latex.isascii()
     assert r"\input" not in latex
