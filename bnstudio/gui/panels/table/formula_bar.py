@@ -64,7 +64,8 @@ class FormulaBar(QWidget):
         self.box.selectAll()
 
     def _store(self, text: str, step: object) -> bool:
-        assert self.name is not None
+        if self.name is None:  # a key that was on its way when the node went
+            return False
         before = self.session.net
         slow = before.nodes[self.name].row_count > _MOST_ROWS_AT_ONCE
         change = partial(edits.set_formula, name=self.name, formula=text)
