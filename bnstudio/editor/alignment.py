@@ -58,10 +58,6 @@ def snapped(point: Point, grid: float = GRID) -> Point:
     return round(point[0] / grid) * grid, round(point[1] / grid) * grid
 
 
-def snap(net: Network, names: Iterable[str], grid: float = GRID) -> Network:
-    return move_nodes(net, {name: snapped(net.diagram.positions[name], grid) for name in _placed(net, names)})
-
-
 def nudge(net: Network, names: Iterable[str], dx: float, dy: float) -> Network:
     positions = ((name, net.diagram.positions[name]) for name in _placed(net, names))
     return move_nodes(net, {name: (x + dx, y + dy) for name, (x, y) in positions})

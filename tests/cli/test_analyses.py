@@ -9,15 +9,6 @@ from tests.networks import bare, restaurant
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def save(net):
-        bn.save(net, tmp_path / "model.json")
-        return tmp_path / "model.json"
-
-    return save
-
-
-@pytest.fixture
 def answer(cli):
     """The JSON of a command, which must also print as text."""
 

@@ -2,20 +2,10 @@ import json
 
 import pytest
 
-import bnstudio as bn
 from bnstudio import Network, Node
 from tests.networks import restaurant
 
 S = ["s0", "s1"]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(net):
-        bn.save(net, tmp_path / "model.json")
-        return tmp_path / "model.json"
-
-    return save
 
 
 def test_all_beliefs(cli, saved):

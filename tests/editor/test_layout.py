@@ -93,4 +93,5 @@ def test_align_distribute_snap_and_nudge():
     assert set(boxes(alignment.align(net, net.nodes, "right"))[1][:, 0]) == {boxes(net)[1][:, 0].max()}
     low, high = boxes(spread := alignment.distribute(net, net.nodes, "vertical"))
     assert np.ptp(low[1:, 1] - high[:-1, 1]) < 1e-5 and spread.diagram.positions["N"] == (900, 700)
-    assert alignment.nudge(alignment.snap(net, ["Q"]), ["Q"], 1, -1).diagram.positions["Q"] == (41, 119)
+    on_grid = edits.move_nodes(net, {"Q": alignment.snapped(net.diagram.positions["Q"])})
+    assert alignment.nudge(on_grid, ["Q"], 1, -1).diagram.positions["Q"] == (41, 119)

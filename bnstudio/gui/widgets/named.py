@@ -14,7 +14,8 @@ def named(name: str, control: _Control) -> _Control:
 
 def form(*controls: QWidget) -> QFormLayout:
     """Each control beside its accessible name."""
-    layout = QFormLayout()
+    layout = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     layout.setContentsMargins(0, 0, 0, 0)
     for control in controls:
         layout.addRow(control.accessibleName(), control)

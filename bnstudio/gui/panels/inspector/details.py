@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSizePolicy
 
 from bnstudio.display import counted, listed
 from bnstudio.gui.panels.editing import edit
 from bnstudio.gui.panels.inspector.section import Section, Subject
 from bnstudio.gui.widgets.basic import button, column, label, row, shortened, tooltip
 from bnstudio.gui.widgets.field import Field
+from bnstudio.gui.widgets.named import form
 from bnstudio.model import edits
 from bnstudio.model.network import Network
 from bnstudio.model.node import Kind
@@ -23,22 +24,13 @@ _KINDS: dict[Kind, tuple[str, str]] = {
 }
 
 
-def _form() -> QFormLayout:
-    form = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
-    form.setContentsMargins(0, 0, 0, 0)
-    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    return form
-
-
 class Names(Section):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
         self.name = Field(QLineEdit(), "Name", self._rename)
         self.name.box.setToolTip(tooltip("Used in formulas, files and data"))
         self.label = Field(QLineEdit(placeholderText="Shown in place of the name"), "Label", self._relabel)
-        self.setLayout(form := _form())
-        form.addRow("Name", self.name.box)
-        form.addRow("Label", self.label.box)
+        self.setLayout(form(self.name.box, self.label.box))
 
     def refresh(self, anew: bool) -> None:
         self.name.show_text(self.node.name, anew)
@@ -112,9 +104,9 @@ class Overview(Section):
         super().__init__(subject)
         self.name = Field(QLineEdit(placeholderText="Untitled"), "Network name", self._rename)
         self.hint = label(role="hint")
-        form = _form()
-        form.addRow("Name", self.name.box)
-        self.setLayout(column(label("Network", "title"), self.hint, form))
+        name = form()
+        name.addRow("Name", self.name.box)
+        self.setLayout(column(label("Network", "title"), self.hint, name))
 
     def refresh(self, anew: bool) -> None:
         net = self.session.net
